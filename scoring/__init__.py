@@ -1,0 +1,1 @@
+"""File formats, evaluation sets, measures, comparisons and the shipped methods."""

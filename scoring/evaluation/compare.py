@@ -1,0 +1,55 @@
+"""Score files and write the result tables. The command line and the site both come through here."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from scoring.errors import InputError
+from scoring.evaluation.leaderboard import Standing
+from scoring.evaluation.measures import TermResults, measure
+from scoring.evaluation.receipt import Receipt, make_receipt
+from scoring.evaluation.sets import EvaluationSet
+from scoring.evaluation.tables import CATEGORY_COLUMNS, TERM_COLUMNS, category_row, term_rows
+from scoring.files import whole_or_nothing
+from scoring.folder.private import BuiltChallenge
+from scoring.folder.release import Release
+from scoring.formats.predictions.read import read_predictions
+from scoring.formats.tables import write_table
+
+
+class ScoredFile(NamedTuple):
+    receipt: Receipt
+    results: dict[str, TermResults]
+    """By the name of the evaluation set."""
+
+
+def score_file(path: Path, release: Release, truths: Iterable[EvaluationSet]) -> ScoredFile:
+    predictions = read_predictions(path, release.genes, release.terms)
+    results = {truth.name: measure(predictions.scores, predictions.attempted, truth) for truth in truths}
+    return ScoredFile(make_receipt(release, predictions), results)
+
+
+def entry_names(files: Iterable[Path]) -> dict[str, Path]:
+    """An entry is named by its file's name up to the first dot."""
+    named: dict[str, Path] = {}
+    for file in files:
+        name = file.name.partition(".")[0] or file.name
+        if name in named:
+            raise InputError(f"{named[name]} and {file} would both be the entry {name!r}; rename one")
+        named[name] = file
+    return named
+
+
+def write_results(
+    folder: Path,
+    built: BuiltChallenge,
+    results: Mapping[str, Mapping[str, TermResults]],
+    boards: Mapping[str, list[Standing]],
+) -> None:
+    """Both mappings are by the name of the evaluation set."""
+    with whole_or_nothing(folder / "terms.tsv") as terms, whole_or_nothing(folder / "categories.tsv") as categories:
+        by_term = (
+            row for name, entries in results.items() for row in term_rows(built.release, built.sets[name], entries)
+        )
+        write_table(terms, TERM_COLUMNS, by_term)
+        write_table(categories, CATEGORY_COLUMNS, (category_row(name, row) for name in boards for row in boards[name]))

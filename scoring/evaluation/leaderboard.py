@@ -1,0 +1,140 @@
+"""Compare entries on one evaluation set, category by category."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scoring.arrays import Bools, Floats, Ints
+from scoring.evaluation.measures import TermResults
+from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE, MEASURES, WINS
+from scoring.evaluation.sets import EvaluationSet, Kind
+from scoring.evaluation.significance import beats, wins_and_losses
+from scoring.evaluation.uncertainty import central_range, ranks_by_value, resampled_mean_aucs
+from scoring.folder.release import Release
+
+
+@dataclass
+class Standing:
+    """One entry in one category. What does not apply to it is None."""
+
+    entry: str
+    category: str
+    terms: int
+    coverage: float
+    statistics: dict[str, float] = field(default_factory=dict)
+    """`mean_auc`, `median_auc`, `sd_auc` and so on, as far as there are terms to define them."""
+    rank: int | None = None
+    wins: int | None = None
+    losses: int | None = None
+    auc_range: tuple[float, float] | None = None
+    rank_range: tuple[int, int] | None = None
+
+    @property
+    def partial(self) -> bool:
+        return self.coverage < LEAST_COVERAGE
+
+
+def coverage(release: Release, attempted: Bools) -> dict[str, float]:
+    """The share of each category's terms that an entry attempts. It needs no private data."""
+    return {name: float(attempted[terms].mean()) for name, terms in release.category_masks.items()}
+
+
+def summarize(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> list[Standing]:
+    """Each entry's own statistics, by category and then by entry, before any comparison."""
+    scorable = truth.scorable_terms(len(release.terms))
+    covered = [coverage(release, results.attempted) for results in entries.values()]
+    stacked = np.array([results.measures for results in entries.values()])
+    standings = []
+    for category, mask in release.category_masks.items():
+        inside = mask[scorable]
+        statistics = _statistics(stacked.compress(inside, axis=-1)) if entries else []
+        for entry, shares, own in zip(entries, covered, statistics, strict=True):
+            standings.append(Standing(entry, category, int(inside.sum()), shares[category], own))
+    return standings
+
+
+def leaderboard(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> list[Standing]:
+    """Statistics, wins, losses, ranks and their ranges, by category and then by entry."""
+    standings = summarize(release, truth, entries)
+    scorable, positives, negatives = _scorable_counts(release, truth)
+    if not entries or not len(scorable):
+        return standings
+    aucs = np.array([results["auc"] for results in entries.values()])
+    # The training set's labels are public, so ranges there would say nothing about new genes.
+    resampled = None if truth.kind == Kind.TRAINING else _resample(release, truth, entries)
+    for index, mask in enumerate(release.category_masks.values()):
+        rows = standings[index * len(entries) : (index + 1) * len(entries)]
+        inside, ranked = mask[scorable], np.array([not row.partial for row in rows])
+        if not inside.any():
+            continue
+        rivals = [row for row in rows if not row.partial]
+        if rivals:
+            record = wins_and_losses(aucs[ranked][:, inside], positives[inside], negatives[inside], release.test)
+            for row, wins, losses in zip(rivals, *record, strict=True):
+                row.wins, row.losses = int(wins), int(losses)
+            _rank(rivals, release.rank_by)
+        if resampled is not None:
+            _add_ranges(rows, ranked, resampled[index])
+    return standings
+
+
+def head_to_head(
+    release: Release, truth: EvaluationSet, own: TermResults, opponents: Sequence[TermResults], category: str
+) -> tuple[Ints, Ints]:
+    """The terms of a category that one entry wins, and loses, against each opponent."""
+    scorable, positives, negatives = _scorable_counts(release, truth)
+    inside = release.category_masks[category][scorable]
+    mine, theirs = own["auc"][inside], np.array([opponent["auc"][inside] for opponent in opponents])
+    counts = (positives[inside], negatives[inside], release.test)
+    return beats(mine, theirs, *counts).sum(axis=1), beats(theirs, mine, *counts).sum(axis=1)
+
+
+def _scorable_counts(release: Release, truth: EvaluationSet) -> tuple[Ints, Ints, Ints]:
+    scorable = truth.scorable_terms(len(release.terms))
+    positives, negatives = truth.counts(len(release.terms))
+    return scorable, positives[scorable], negatives[scorable]
+
+
+def _statistics(values: Floats) -> list[dict[str, float]]:
+    """`values` is entries × measures × terms."""
+    terms = values.shape[-1]
+    # Sorted, so that the same values on different terms give the same mean to the last bit.
+    values = np.sort(values, axis=-1)
+    columns = {}
+    if terms:
+        columns["mean"] = values.mean(axis=-1)
+        columns["median"] = (values[..., (terms - 1) // 2] + values[..., terms // 2]) / 2
+    if terms > 1:
+        columns["sd"] = values.std(axis=-1, ddof=1)
+    names = [f"{statistic}_{name}" for statistic in columns for name in MEASURES]
+    table = np.hstack([np.empty((len(values), 0)), *columns.values()])
+    return [dict(zip(names, row, strict=True)) for row in table.tolist()]
+
+
+def _rank(rivals: list[Standing], rank_by: str) -> None:
+    def merit(row: Standing) -> tuple[float, ...]:
+        if rank_by == WINS:
+            return (row.wins or 0) - (row.losses or 0), row.statistics["mean_auc"]
+        return (row.statistics[f"mean_{rank_by}"],)
+
+    ordered = sorted(map(merit, rivals))
+    for row in rivals:
+        row.rank = len(ordered) - bisect_right(ordered, merit(row)) + 1
+
+
+def _resample(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> Floats:
+    categories = [name for name in release.category_masks if name != ALL_TERMS]
+    groups = np.array([categories.index(name) for name in release.term_categories])
+    share_below = np.column_stack([results.share_below for results in entries.values()])
+    return resampled_mean_aucs(truth, share_below, groups, len(categories))
+
+
+def _add_ranges(rows: list[Standing], ranked: Bools, means: Floats) -> None:
+    means = means[~np.isnan(means[:, 0])]
+    for row, low, high in zip(rows, *central_range(means), strict=True):
+        row.auc_range = (float(low), float(high))
+    rivals = [row for row in rows if not row.partial]
+    for row, best, worst in zip(rivals, *central_range(ranks_by_value(means[:, ranked])), strict=True):
+        row.rank_range = (int(best), int(worst))

@@ -1,0 +1,68 @@
+"""Place each positive among its term's negatives. Every measure follows from these counts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scoring.arrays import Floats, Ints, Pairs
+from scoring.evaluation.sets import EvaluationSet
+from scoring.threads import threaded_map
+
+# Small enough that a slab of terms is still in the processor's cache when it is sorted.
+CELLS_AT_ONCE = 1 << 19
+
+
+@dataclass(frozen=True)
+class Placement:
+    """One element for each positive of a scorable term, in the order of `pairs`."""
+
+    pairs: Pairs
+    scores: Floats
+    above: Ints
+    """Negatives with a higher score."""
+    tied: Ints
+    """Negatives with the same score."""
+    negatives: Ints
+    """All negatives of the positive's term."""
+
+    def share_below(self) -> Floats:
+        """The share of negatives that each positive beats. A term's mean of these is its AUC."""
+        return 1 - (self.above + self.tied / 2) / self.negatives
+
+
+def place_positives(scores: np.ndarray[Any, Any], truth: EvaluationSet) -> Placement:
+    """`scores` is genes × terms, and may hold any finite numbers."""
+    gene_count, term_count = scores.shape
+    pairs = truth.scorable_positives(term_count)
+    negatives = truth.counts(term_count)[1]
+    slot = np.zeros(gene_count, np.int64)
+    slot[truth.genes] = np.arange(len(truth.genes))
+    step = max(CELLS_AT_ONCE // max(len(truth.genes), 1), 16)
+    # Widening is exact, and float32 sorts twice as fast as float64.
+    dtype = np.result_type(scores.dtype, np.float32).newbyteorder("=")
+
+    def place(start: int) -> tuple[Floats, Ints, Ints]:
+        positives = pairs.of_terms(start, start + step)
+        slab = _slab(scores[:, start : start + step], truth.genes, dtype)
+        own = slab[positives.terms - start, slot[positives.genes]]
+        for not_negative in (positives, truth.left_out.of_terms(start, start + step)):
+            slab[not_negative.terms - start, slot[not_negative.genes]] = np.inf
+        slab.sort(axis=1)
+        lower, not_higher = np.empty((2, len(own)), np.int64)
+        edges = np.searchsorted(positives.terms, np.arange(start, start + len(slab) + 1)).tolist()
+        for ranked, first, last in zip(slab, edges, edges[1:], strict=False):
+            if first < last:
+                lower[first:last] = ranked.searchsorted(own[first:last], "left")
+                not_higher[first:last] = ranked.searchsorted(own[first:last], "right")
+        return own, lower, not_higher
+
+    parts = zip(*threaded_map(place, range(0, term_count, step)), strict=True)
+    own, lower, not_higher = map(np.concatenate, parts)
+    return Placement(pairs, own, negatives[pairs.terms] - not_higher, not_higher - lower, negatives[pairs.terms])
+
+
+def _slab(columns: np.ndarray[Any, Any], genes: Ints, dtype: np.dtype[Any]) -> np.ndarray[Any, Any]:
+    """A writable terms × genes copy, gathered along whichever axis is contiguous in memory."""
+    gathered = columns.T.take(genes, axis=1) if columns.flags.f_contiguous else columns[genes].T
+    return np.ascontiguousarray(gathered, dtype)

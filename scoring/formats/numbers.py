@@ -1,0 +1,66 @@
+"""Turn cells of text into doubles, exactly as written."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+Item = TypeVar("Item")
+
+# pyarrow's own list also has nan, null and #N/A, which would hide a team's bug as "unlisted".
+BLANKS = [pad + blank + tail for blank in ("", "NA", "na") for pad in ("", " ") for tail in ("", " ")]
+
+
+def read_csv(data: Any, types: dict[str, pa.DataType], separator: str = "\t", point: str = ".") -> pa.Table:
+    """Parse whole lines without a header, on the calling thread. Raises ValueError at any flaw."""
+    return csv.read_csv(
+        pa.py_buffer(data),
+        csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=list(types)),
+        csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+        csv.ConvertOptions(column_types=types, null_values=BLANKS, decimal_point=point),
+    )
+
+
+def parse_numbers(one_per_line: Any) -> pa.Array:
+    """Doubles, with nulls for blank cells. Raises ValueError if a cell is no number."""
+    return read_csv(one_per_line, {"number": pa.float64()}).column(0).chunk(0)
+
+
+def as_numpy(array: pa.Array) -> tuple[np.ndarray[Any, Any], np.ndarray[Any, Any] | None]:
+    """A numeric array's values, and a mask of its nulls if it has any. The values under it are junk.
+
+    `Array.to_numpy` imports pandas wherever that is installed, which costs a quarter of a second.
+    """
+    validity, data = array.buffers()
+    kind = "f" if pa.types.is_floating(array.type) else "i"
+    window = slice(array.offset, array.offset + len(array))
+    values = np.frombuffer(data or b"", f"{kind}{array.type.byte_width}", window.stop)[window]
+    if not array.null_count:
+        return values, None
+    return values, np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[window] == 0
+
+
+def is_number(cell: str) -> bool:
+    try:
+        float(cell.replace(",", "."))
+    except ValueError:
+        return False
+    return True
+
+
+def first_failing(items: Sequence[Item], parse: Callable[[Sequence[Item]], object]) -> Item:
+    """Find by halving the first item for which `parse` raises ValueError.
+
+    Bulk parsers do not say where they failed, and a second, slow parser could disagree with them.
+    """
+    while len(items) > 1:
+        half = len(items) // 2
+        try:
+            parse(items[:half])
+        except ValueError:
+            items = items[:half]
+        else:
+            items = items[half:]
+    return items[0]

@@ -1,0 +1,1 @@
+"""Prediction files in every accepted form."""

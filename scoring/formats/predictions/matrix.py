@@ -1,0 +1,206 @@
+"""The score matrix that every form of prediction file is read into, and the rules that they share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from scoring.arrays import Bools, Floats, Ints
+from scoring.errors import quoted
+from scoring.formats.axis import UNKNOWN, Axis
+from scoring.formats.numbers import as_numpy
+
+EXAMPLES = 5
+Store = Callable[[], None]
+
+
+@dataclass
+class Predictions:
+    """A prediction file's scores as genes × terms in the release's order, and what was passed over."""
+
+    form: str
+    scores: np.ndarray[Any, Any]
+    attempted: Bools
+    listed: int = 0
+    blank_cells: int = 0
+    ignored_scores: int = 0
+    ignored_terms: list[str] = field(default_factory=list)
+
+
+class EntryError(ValueError):
+    """A flaw in one of a batch of rows. The reader knows which line of the file that is."""
+
+    def __init__(self, cause: str, row: int) -> None:
+        super().__init__(cause)
+        self.row = row
+
+
+class Scores(NamedTuple):
+    """Cells with blanks set to zero; `blank` is None if there are none."""
+
+    values: Floats
+    blank: Bools | None
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> "Scores":
+        values, blank = as_numpy(cells)
+        return cls(values if blank is None else np.where(blank, 0.0, values), blank)
+
+    def listed(self) -> Bools:
+        return np.ones(self.values.shape, bool) if self.blank is None else ~self.blank
+
+
+def check_range(values: np.ndarray[Any, Any]) -> None:
+    # Written so that NaN fails too.
+    if values.size and not (values.min() >= 0 and values.max() <= 1):
+        place = np.unravel_index(np.argmin((values >= 0) & (values <= 1)), values.shape)
+        value = float(values[place])
+        cause = "is not a number" if np.isnan(value) else "is outside [0, 1]"
+        raise EntryError(f"the score {value} {cause}", int(place[0]))
+
+
+def unknown_gene(name: str) -> str:
+    # Only the release is consulted, so a real identifier gets the same answer as a typo.
+    return f"{quoted(name)} is not a gene of this release; use the names in its genes.tsv"
+
+
+def check_genes(positions: Ints, names: Any) -> None:
+    if (positions == UNKNOWN).any():
+        row = int(np.argmax(positions == UNKNOWN))
+        raise EntryError(unknown_gene(str(names[row])), row)
+
+
+class MatrixBuilder:
+    """Collects batches of rows or of pairs, and refuses a pair that comes with two scores."""
+
+    def __init__(self, form: str, genes: Axis, terms: Axis, *, terms_are_rows: bool = False) -> None:
+        self.genes, self.terms, self.terms_are_rows = genes, terms, terms_are_rows
+        # The file's own orientation makes every write a contiguous one.
+        scores = np.zeros((len(genes), len(terms)), order="F" if terms_are_rows else "C")
+        self.predictions = Predictions(form, scores, np.zeros(len(terms), bool))
+        self._row_seen = np.zeros(len(terms if terms_are_rows else genes), bool)
+
+    def add_rows(self, rows: Ints, columns: Ints, cells: Scores) -> None:
+        """Add rows of a dense table. UNKNOWN marks a term outside the challenge."""
+        found = self.predictions
+        grid = found.scores.T if self.terms_are_rows else found.scores
+        listed = cells.listed()
+        total = int(np.count_nonzero(listed))
+        found.blank_cells += listed.size - total
+        values, kept_rows = cells.values, np.flatnonzero(rows != UNKNOWN)
+        if len(kept_rows) < len(rows):
+            values, listed, rows = values[kept_rows], listed[kept_rows], rows[kept_rows]
+        if not np.array_equal(columns, np.arange(grid.shape[1])):
+            values, listed = _in_release_order(values, listed, columns, grid.shape[1])
+        found.ignored_scores += total - int(np.count_nonzero(listed))
+
+        if self._row_seen[rows].any() or len(set(rows.tolist())) < len(rows):
+            fresh = self._without_repeats(grid, rows, values, kept_rows)
+            values, listed, rows = values[fresh], listed[fresh], rows[fresh]
+        grid[rows] = values
+        self._row_seen[rows] = True
+        found.listed += int(np.count_nonzero(listed))
+        if self.terms_are_rows:
+            found.attempted[rows] |= listed.any(axis=1)
+        else:
+            found.attempted |= listed.any(axis=0)
+
+    def add_pairs(self, genes: Ints, terms: Ints, cells: Scores) -> None:
+        found = self.predictions
+        listed = cells.listed()
+        usable = listed & (terms != UNKNOWN)
+        found.blank_cells += len(listed) - int(np.count_nonzero(listed))
+        found.ignored_scores += int(np.count_nonzero(listed) - np.count_nonzero(usable))
+        values = cells.values
+        if not usable.all():
+            genes, terms, values = genes[usable], terms[usable], values[usable]
+
+        grid, places = found.scores.reshape(-1), genes * len(self.terms) + terms
+        seen = self._pair_seen[places]
+        earlier = grid[places[seen]]
+        grid[places] = values
+        if (earlier != values[seen]).any() or (grid[places] != values).any():
+            known = dict(zip(places[seen].tolist(), earlier.tolist(), strict=True))
+            for row, place, value in zip(np.flatnonzero(usable), places.tolist(), values, strict=True):
+                if known.setdefault(place, value) != value:
+                    gene, term = divmod(place, len(self.terms))
+                    raise EntryError(self._two_scores(gene, term, known[place], value), int(row))
+        self._pair_seen[places] = True
+        found.attempted[terms] = True
+
+    def ignore_terms(self, names: Iterable[str]) -> None:
+        examples = self.predictions.ignored_terms
+        for name in names:
+            if len(examples) == EXAMPLES:
+                return
+            if name and name[:60] not in examples:
+                examples.append(name[:60])
+
+    def finish(self) -> Predictions:
+        if not self._row_seen.any():
+            self.predictions.listed = int(np.count_nonzero(self._pair_seen))
+        return self.predictions
+
+    @cached_property
+    def _pair_seen(self) -> Bools:
+        return np.zeros(self.predictions.scores.size, bool)
+
+    def _without_repeats(self, grid: Floats, rows: Ints, values: Floats, numbers: Ints) -> Bools:
+        fresh = np.zeros(len(rows), bool)
+        for index, row in enumerate(rows.tolist()):
+            if not self._row_seen[row]:
+                grid[row], self._row_seen[row], fresh[index] = values[index], True, True
+            elif (differs := grid[row] != values[index]).any():
+                column = int(differs.argmax())
+                gene, term = (column, row) if self.terms_are_rows else (row, column)
+                cause = self._two_scores(gene, term, grid[row, column], values[index, column])
+                raise EntryError(cause, int(numbers[index]))
+        return fresh
+
+    def _two_scores(self, gene: int, term: int, first: float, second: float) -> str:
+        return f"{self.genes.names[gene]} has two scores for {self.terms.names[term]}: {first} and {second}"
+
+
+def check_pairs(builder: MatrixBuilder, genes: pa.Array, terms: pa.Array, scores: pa.Array) -> Store:
+    """Check three columns, the names dictionary-encoded, and return the step that stores them."""
+    gene_rows, term_columns = builder.genes.column_positions(genes), builder.terms.column_positions(terms)
+    check_genes(gene_rows, genes)
+    cells = Scores.of(scores)
+    check_range(cells.values)
+    add = partial(builder.add_pairs, gene_rows, term_columns, cells)
+    if not (term_columns == UNKNOWN).any():
+        return add
+    outside = [name for name in terms.dictionary.to_pylist() if builder.terms.position(name) == UNKNOWN]
+    if terms.null_count or any(name.strip().lower() in ("", "text") for name in outside):
+        row = next(row for row, name in enumerate(terms.to_pylist()) if (name or "").strip().lower() in ("", "text"))
+        raise EntryError("this row names no term", row)
+
+    def store() -> None:
+        builder.ignore_terms(outside[:EXAMPLES])
+        add()
+
+    return store
+
+
+def column_positions(names: list[str], axis: Axis, *, are_genes: bool) -> Ints:
+    """Where each column of a dense table belongs. Raises ValueError for a header that cannot be used."""
+    positions = axis.positions(names)
+    if are_genes:
+        named = [index for index, name in enumerate(names) if name]
+        check_genes(positions[named], [names[index] for index in named])
+    repeated = np.flatnonzero(np.bincount(positions[positions != UNKNOWN]) > 1)
+    if len(repeated):
+        raise ValueError(f"{axis.names[repeated[0]]} heads two columns, so its pairs have two scores")
+    return positions
+
+
+def _in_release_order(values: Floats, listed: Bools, columns: Ints, width: int) -> tuple[Floats, Bools]:
+    # Gathering columns is several times faster than scattering them.
+    source = np.full(width, UNKNOWN)
+    source[columns[columns != UNKNOWN]] = np.flatnonzero(columns != UNKNOWN)
+    values, listed = values.take(source, axis=1), listed.take(source, axis=1)
+    values[:, source == UNKNOWN], listed[:, source == UNKNOWN] = 0, False
+    return values, listed

@@ -1,0 +1,202 @@
+"""Read predictions from text: blocks of lines are parsed in parallel and stored in order."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from io import BytesIO
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from scoring.errors import InputError, quoted
+from scoring.formats.axis import UNKNOWN, Axis
+from scoring.formats.numbers import first_failing, parse_numbers, read_csv
+from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
+from scoring.formats.predictions.matrix import (
+    EntryError,
+    MatrixBuilder,
+    Predictions,
+    Scores,
+    Store,
+    check_genes,
+    check_pairs,
+    check_range,
+    column_positions,
+)
+from scoring.formats.text import Block, decode, read_blocks, split_cells
+from scoring.limits import Limit
+from scoring.threads import threaded_map
+
+ROW_MARK = -1.0
+
+
+def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
+    with closing(read_blocks(path)) as blocks:
+        # Two blocks, because a wide header can fill the first.
+        opening = list(islice(blocks, 2))
+        if not opening:
+            raise InputError("no usable score: the file is empty", path)
+        gap = opening[-1].first_line - opening[0].first_line - opening[0].data.count(b"\n")
+        head = Block(opening[0].first_line, (b"\n" * max(gap, 0)).join(block.data for block in opening))
+        layout = find_layout(head, genes, terms, path)
+        parser = (
+            DenseParser(path, layout, genes, terms)
+            if isinstance(layout, DenseLayout)
+            else PairParser(path, layout, genes, terms)
+        )
+        return parser.read(chain([_below(head, layout.header_line)], blocks))
+
+
+def _below(block: Block, line: int) -> Block:
+    return Block(line + 1, block.data.split(b"\n", line + 1 - block.first_line)[-1])
+
+
+class Parser(ABC):
+    def __init__(self, path: Path, separator: str, width: int, builder: MatrixBuilder) -> None:
+        self.path, self.separator, self.width, self.builder = path, separator, width, builder
+
+    @abstractmethod
+    def parse(self, data: bytes) -> Store:
+        """Parse and check lines; return the step that stores them. Raises ValueError at any flaw."""
+
+    @abstractmethod
+    def score_cells(self, cells: list[str]) -> list[str]: ...
+
+    def read(self, blocks: Iterator[Block]) -> Predictions:
+        for block, store in threaded_map(self._parse_block, blocks):
+            try:
+                store()
+            except EntryError as error:
+                raise InputError(str(error), self.path, scored_lines(block)[error.row][0]) from None
+            found = self.builder.predictions
+            Limit.CELLS.check(found.listed + found.blank_cells + found.ignored_scores, self.path)
+        return self.builder.finish()
+
+    def _parse_block(self, block: Block) -> tuple[Block, Store]:
+        try:
+            return block, self.parse(block.data)
+        except ValueError:
+            lines = scored_lines(block)
+        try:
+            return block, self._parse_lines(lines)
+        except ValueError:
+            number, line = first_failing(lines, self._parse_lines)
+        raise InputError(self._explain(line), self.path, number)
+
+    def _parse_lines(self, lines: Sequence[tuple[int, bytes]]) -> Store:
+        if not lines:
+            return lambda: None
+        data = b"".join(line for _, line in lines)
+        if self.separator == " ":
+            data = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", data))
+        return self.parse(data)
+
+    def _explain(self, line: bytes) -> str:
+        cells = split_cells(decode(line).rstrip("\n"), self.separator)
+        if len(cells) != self.width:
+            return f"this row has {len(cells):,} cells, but the table has {self.width:,} columns"
+        try:
+            self._parse_lines([(0, line)])
+        except EntryError as error:
+            return str(error)
+        except ValueError:
+            pass
+        try:
+            _parse_cells(self.score_cells(cells))
+        except ValueError:
+            return f"the score {quoted(first_failing(self.score_cells(cells), _parse_cells))} is not a number"
+        return "this row has a stray quote mark or a character that is not UTF-8"
+
+
+def _parse_cells(cells: Sequence[str]) -> None:
+    parse_numbers("".join(f"{cell}\n" for cell in cells).replace(",", ".").encode())
+
+
+class DenseParser(Parser):
+    """Parses a block as one long column. pyarrow pays per column and block, which wide tables feel."""
+
+    def __init__(self, path: Path, layout: DenseLayout, genes: Axis, terms: Axis) -> None:
+        by_term = layout.terms_are_rows
+        form = "dense table, terms × genes" if by_term else "dense table, genes × terms"
+        builder = MatrixBuilder(form, genes, terms, terms_are_rows=by_term)
+        super().__init__(path, layout.separator, layout.name_cells + len(layout.columns), builder)
+        self.layout, self.rows = layout, terms if by_term else genes
+        (Limit.GENES if by_term else Limit.TERMS).check(len(layout.columns), path, layout.header_line)
+        try:
+            self.columns = column_positions(layout.columns, genes if by_term else terms, are_genes=by_term)
+        except ValueError as error:
+            raise InputError(str(error), path, layout.header_line) from None
+        self.nameless = np.flatnonzero([not name for name in layout.columns])
+        builder.ignore_terms(layout.columns[index] for index in np.flatnonzero(self.columns == UNKNOWN))
+
+    def score_cells(self, cells: list[str]) -> list[str]:
+        return cells[self.layout.name_cells :]
+
+    def parse(self, data: bytes) -> Store:
+        names, column = self._one_cell_per_line(data)
+        cells = Scores.of(parse_numbers(column))
+        # Each name became a mark that no score can equal, so ragged rows put one out of place.
+        grid = cells.values.reshape(len(names), len(self.columns) + 1)
+        if (grid[:, 0] != ROW_MARK).any() or not all(names):
+            raise ValueError("ragged row")
+        scores = Scores(grid[:, 1:], None if cells.blank is None else cells.blank.reshape(grid.shape)[:, 1:])
+        check_range(scores.values)
+        if len(self.nameless) and scores.listed()[:, self.nameless].any():
+            raise EntryError("a score stands in a column that has no name", 0)
+        rows = self.rows.positions(names)
+        if not self.layout.terms_are_rows:
+            check_genes(rows, names)
+
+        def store() -> None:
+            self.builder.ignore_terms(names[index] for index in np.flatnonzero(rows == UNKNOWN))
+            self.builder.add_rows(rows, self.columns, scores)
+
+        return store
+
+    def _one_cell_per_line(self, data: bytes) -> tuple[list[str], bytearray]:
+        separator, names, pieces = self.separator.encode(), [], [b""]
+        for line in BytesIO(data):
+            start = line.index(separator) + 1 if self.layout.name_cells == 2 else 0
+            end = line.index(separator, start)
+            names.append(decode(line[start:end]).strip().strip('"'))
+            pieces.append(line[end:])
+        column = bytearray((b"%d" % ROW_MARK).join(pieces))
+        characters = np.frombuffer(column, np.uint8)
+        _replace(characters, self.separator, "\n")
+        if b"," in column:
+            _replace(characters, ",", ".")
+        return names, column
+
+
+def _replace(characters: np.ndarray[tuple[int], np.dtype[np.uint8]], old: str, new: str) -> None:
+    # Unlike bytes.replace, this is vectorized and lets other threads run.
+    step = (characters == ord(old)).view(np.uint8)
+    step *= np.uint8((ord(new) - ord(old)) % 256)
+    characters += step
+
+
+class PairParser(Parser):
+    def __init__(self, path: Path, layout: PairLayout, genes: Axis, terms: Axis) -> None:
+        super().__init__(path, layout.separator, layout.width, MatrixBuilder("gene, term, score", genes, terms))
+        self.layout = layout
+        name = pa.dictionary(pa.int32(), pa.string())
+        types = {layout.gene: name, layout.term: name, layout.score: pa.float64()}
+        # Columns past the score come from trailing separators, and may hold nothing.
+        spare = {index: pa.null() if index > layout.score else pa.string() for index in range(layout.width)}
+        self.types = {str(index): kind for index, kind in (spare | types).items()}
+
+    def score_cells(self, cells: list[str]) -> list[str]:
+        return [cells[self.layout.score]]
+
+    def parse(self, data: bytes) -> Store:
+        if self.separator != "," and b"," in data:
+            data = data.replace(b",", b".")
+        table = read_csv(data, self.types, self.separator)
+        layout = self.layout
+        genes, terms, scores = (table.column(at).chunk(0) for at in (layout.gene, layout.term, layout.score))
+        if table.num_rows != np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")):
+            raise ValueError("an open quote swallowed lines")
+        return check_pairs(self.builder, genes, terms, scores)

@@ -1,0 +1,47 @@
+"""The tab-separated tables that this project writes and reads back."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from scoring.errors import InputError
+
+
+def as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a user's text as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Floats keep every digit, and None becomes an empty cell."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+
+
+def read_table(path: Path, text_columns: Sequence[str]) -> pa.Table:
+    """The named columns stay text whatever they look like; the others are inferred."""
+    try:
+        table = arrow_csv.read_csv(
+            path,
+            arrow_csv.ReadOptions(block_size=16 << 20),
+            arrow_csv.ParseOptions(delimiter="\t"),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(text_columns, pa.string())),
+        )
+    except FileNotFoundError:
+        raise InputError("this file of the built challenge is missing", path) from None
+    except pa.ArrowInvalid as error:
+        raise InputError(f"this file of the built challenge is damaged ({error})", path) from None
+    if missing := set(text_columns) - set(table.column_names):
+        raise InputError(f"the column {min(missing)} is missing", path, 1)
+    return table
+
+
+def read_columns(path: Path, *names: str) -> list[list[str]]:
+    table = read_table(path, names)
+    return [table[name].to_pylist() for name in names]

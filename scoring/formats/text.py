@@ -1,0 +1,169 @@
+"""The one place where text files are opened: unpacked, decoded, cut into lines and cells."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from scoring.errors import InputError
+from scoring.limits import Limit
+
+BLOCK_BYTES = 2 << 20
+ZIP_MAGIC = b"PK\x03\x04"
+CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh91AY": "bz2"}
+COMMENT_MARKS = ("!", "#")
+SEPARATORS = "\t;, "
+
+
+class Block(NamedTuple):
+    """Whole lines of UTF-8, each ending in a line feed."""
+
+    first_line: int
+    data: bytes
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        return enumerate(io.BytesIO(self.data), self.first_line)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def leading_bytes(path: Path) -> bytes:
+    """Enough of a file to tell its format. File names cannot be trusted for that."""
+    try:
+        with path.open("rb") as file:
+            return file.read(8)
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", path) from None
+
+
+def read_blocks(path: Path) -> Iterator[Block]:
+    line, unpacked, rest = 1, 0, b""
+    # No chunk is longer than a line may be, so only a line that spans chunks can be too long.
+    size = min(BLOCK_BYTES, Limit.LINE_BYTES.most)
+    with _open_utf8(path) as stream:
+        while chunk := stream.read(size):
+            unpacked += len(chunk)
+            Limit.UNPACKED_BYTES.check(unpacked, path)
+            if b"\r" in chunk:
+                if chunk.endswith(b"\r") and stream.peek(1).startswith(b"\n"):
+                    chunk = chunk[:-1]
+                chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            end = chunk.rfind(b"\n") + 1
+            Limit.LINE_BYTES.check(len(rest) + (chunk.find(b"\n") if end else len(chunk)), path, line)
+            if end:
+                data = b"".join((rest, memoryview(chunk)[:end]))
+                if not data.isspace():
+                    yield Block(line, data)
+                line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+                rest = b""
+            rest += chunk[end:]
+    if rest.strip():
+        yield Block(line, rest + b"\n")
+
+
+def decode(data: bytes) -> str:
+    # A stray byte in a description must not cost the row, nor make two names equal.
+    return data.decode(errors="backslashreplace")
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    for block in read_blocks(path):
+        yield from enumerate(decode(block.data).split("\n")[:-1], block.first_line)
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """The rows of a table, without blank rows and comments, and with every cell trimmed."""
+    lines = (
+        (number, text)
+        for number, text in read_lines(path)
+        if text.strip(SEPARATORS) and not text.lstrip('" ').startswith(COMMENT_MARKS)
+    )
+    sample = list(islice(lines, 200))
+    separator = find_separator([text for _, text in sample])
+    for number, text in chain(sample, lines):
+        cells = split_cells(text, separator)
+        if any(cells):
+            yield Row(number, cells)
+
+
+def find_separator(lines: list[str]) -> str:
+    """The first of tab, semicolon, comma and space that is in about as many lines as any other.
+
+    `csv.Sniffer` wants equal counts in every line, which titles and real GAF files do not have.
+    """
+    unquoted = [re.sub('"[^"\t]*"', "", line[:2000]) for line in lines]
+    counts = [sum(separator in line for line in unquoted) for separator in SEPARATORS]
+    return next(mark for mark, count in zip(SEPARATORS, counts, strict=True) if 2 * count >= max(counts))
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return [cell.strip() for cell in line.split(None if separator == " " else separator)]
+    if separator == "\t":
+        # Free text between tabs may open a quote and never close it.
+        return [_unquote(cell.strip()) for cell in line.split("\t")]
+    csv.field_size_limit(Limit.LINE_BYTES.most)
+    cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _unquote(cell: str) -> str:
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        return cell[1:-1].replace('""', '"').strip()
+    return cell
+
+
+@contextmanager
+def _open_utf8(path: Path) -> Iterator[io.BufferedReader]:
+    try:
+        with _open_unpacked(path) as unpacked:
+            stream = io.BufferedReader(unpacked)  # type: ignore[type-var]
+            encoding = json.detect_encoding(stream.peek(4)[:4])
+            if encoding != "utf-8":
+                stream = io.BufferedReader(pa.transcoding_input_stream(stream, encoding, "utf-8"))
+            if b"\0" in stream.peek(1):
+                raise InputError("this is not a text file", path)
+            yield stream
+    except UnicodeError:
+        raise InputError("this is not a text file", path) from None
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
+        raise InputError(f"the archive is cut off or damaged ({error})", path) from None
+
+
+@contextmanager
+def _open_unpacked(path: Path) -> Iterator[IO[bytes]]:
+    start = leading_bytes(path)
+    if start.startswith(ZIP_MAGIC):
+        with zipfile.ZipFile(path) as archive, archive.open(_only_member(archive, path)) as member:
+            yield member
+    else:
+        codec = next((name for magic, name in CODECS.items() if start.startswith(magic)), None)
+        with pa.input_stream(path, compression=codec) as stream:
+            yield stream
+
+
+def _only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
+    if "xl/workbook.xml" in archive.namelist():
+        raise InputError("this is a workbook; save the sheet as CSV or tab-separated text", path)
+    members = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not Path(member.filename).name.startswith(".")
+    ]
+    if len(members) != 1:
+        raise InputError(f"a zip archive must hold one file, and this one holds {len(members)}", path)
+    Limit.UNPACKED_BYTES.check(members[0].file_size, path)
+    return members[0]

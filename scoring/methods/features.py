@@ -1,0 +1,37 @@
+"""Building blocks that the methods share."""
+
+import numpy as np
+from scipy import sparse
+
+from scoring.arrays import Floats
+from scoring.folder.datasets import names_of_kind, read_properties
+from scoring.folder.release import Release
+from scoring.sparse import Sparse
+
+
+def all_properties(release: Release) -> Sparse:
+    """Genes × the properties of every such data set, side by side."""
+    sets = [read_properties(release, name) for name in names_of_kind(release, "properties")]
+    return sparse.csr_array(sparse.hstack([sparse.csr_array((len(release.genes), 0)), *sets]))
+
+
+def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
+    return sparse.csr_array(sparse.diags_array(factors) @ matrix)
+
+
+def inverse(values: Floats) -> Floats:
+    """1/x, and 0 where x is 0."""
+    result: Floats = np.divide(1, values, out=np.zeros(values.shape), where=values != 0)
+    return result
+
+
+def into_unit_interval(values: Floats) -> Floats:
+    """Keeps the order of any real numbers. The logistic function would round large ones to 0 or 1."""
+    return 0.5 + values / (2 + 2 * np.abs(values))
+
+
+def centred(values: Floats) -> tuple[Floats, Floats]:
+    """Each row less its mean, with 0 for a missing value; and a one for each value that is there."""
+    present = ~np.isnan(values)
+    means = np.nansum(values, axis=1) * inverse(present.sum(axis=1))
+    return np.where(present, values - means[:, None], 0), present.astype(np.float64)
