@@ -1,0 +1,1 @@
+"""Turn an ontology, annotations and genomic data into an anonymized challenge."""

@@ -1,0 +1,47 @@
+"""Derive a prospective evaluation set from a later annotation snapshot."""
+
+from pathlib import Path
+
+from anonymize.annotations import read_later
+from anonymize.config import Snapshot
+from anonymize.fingerprints import fingerprint
+from anonymize.knowledge import Knowledge
+from scoring.errors import InputError
+from scoring.evaluation.sets import Kind
+from scoring.folder.private import Manifest, SetRecord
+from scoring.formats.account import Account
+from scoring.formats.obo import read_obo
+from scoring.sparse import only_rows
+
+
+def add_prospective_set(snapshot: Snapshot, known: Knowledge, private: Path, manifest: Manifest) -> None:
+    """Write the set's file, and enter it in `manifest`, which the caller saves."""
+    later = read_obo(snapshot.ontology) if snapshot.ontology else known.ontology
+    rules = snapshot.rules(known.rules)
+    accounts = [Account(f"prospective set {snapshot.name}", snapshot.file)]
+    statements = read_later(snapshot.file, known.names, known.rows, later, rules, accounts[0])
+
+    earlier = [(known.statements, known.rules.kept_codes())]
+    if snapshot.baseline:
+        accounts.append(Account(f"baseline of {snapshot.name}", snapshot.baseline))
+        public = read_later(snapshot.baseline, known.names, known.rows, later, known.rules, accounts[1])
+        earlier.append((public, known.rules.kept_codes() | rules.kept_codes()))
+    # Under both ontologies, or a new edge between terms would pass for a new annotation.
+    first, *others = (known.implied(*source, ontology) for source in earlier for ontology in {known.ontology, later})
+    had = sum(others, first).sign()
+
+    supported = known.by_evidence(statements, rules.kept_codes(), later)
+    gained = {code: pairs - pairs.multiply(had) for code, pairs in supported.items()}
+    gainers = sum(pairs.sum(axis=1) for pairs in gained.values()) > 0
+    if not gainers.any():
+        raise InputError("no gene gained one of the challenge's terms; is this snapshot really later?", snapshot.file)
+    known.write_set(private, snapshot.name, gained, only_rows(had, gainers))
+    manifest["accounts"] += [account.summary() for account in accounts]
+    manifest["sets"].append(
+        SetRecord(
+            name=snapshot.name,
+            kind=Kind.PROSPECTIVE,
+            blind=snapshot.baseline is not None,
+            fingerprint=fingerprint(snapshot),
+        )
+    )

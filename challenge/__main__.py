@@ -1,0 +1,3 @@
+from challenge.cli.main import main
+
+main()

@@ -1,0 +1,114 @@
+"""What the commands print."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE
+
+if TYPE_CHECKING:
+    from scoring.evaluation.leaderboard import Standing
+    from scoring.evaluation.receipt import Receipt
+    from scoring.evaluation.sets import EvaluationSet
+    from scoring.folder.private import BuiltChallenge
+
+
+def console(*, stderr: bool = False) -> Console:
+    # Without markup, a name like [bold] stays text. A pipe has no width to fit.
+    screen = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not screen.is_terminal:
+        screen.width = 200
+    return screen
+
+
+@contextmanager
+def steps() -> Iterator[Callable[[str], None]]:
+    """A spinner that names the current step, or one line for each step where that cannot be shown."""
+    screen, start = console(stderr=True), time.monotonic()
+    if screen.is_terminal:
+        with screen.status("") as status:
+            yield lambda step: status.update(Text(step))
+    else:
+        yield lambda step: screen.print(f"[{time.monotonic() - start:5.1f} s] {step}")
+
+
+def show_table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]], left: int = 1) -> None:
+    """The first `left` columns are text, the others numbers."""
+    columns = [
+        Column(name, justify="left" if at < left else "right", overflow="fold") for at, name in enumerate(header)
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
+    screen = console()
+    screen.print(f"\n{title}", style="bold")
+    screen.print(table)
+
+
+def show_build(built: "BuiltChallenge") -> None:
+    from scoring.folder.overview import overview
+
+    facts, accounts = overview(built), built.manifest["accounts"]
+    show_table(
+        "Rows of each input",
+        ["input", "rows", *(outcome for outcome, _ in accounts[0]["totals"])],
+        ([account["title"], account["rows"], *(rows for _, rows in account["totals"])] for account in accounts),
+    )
+    print("\nRows that were not used as they stand")
+    for account in accounts:
+        for detail in account["details"]:
+            examples = ", ".join(f"line {line} {text!r}" for line, text in detail["examples"][:2])
+            print(f"  {account['title']}: {detail['rows']:,} {detail['outcome']}, {detail['reason']} ({examples})")
+    show_table("Terms", ["category", "terms"], facts["categories"])
+    show_table(
+        "Evaluation sets",
+        ["set", "genes", "positive pairs", "scorable terms"],
+        ([s["name"] + " (blind)" * s["blind"], s["genes"], s["positives"], s["scorable"]] for s in facts["sets"]),
+    )
+    scan = built.manifest["leak_scan"]
+    print(f"\nLeak scan: nothing found in {scan['cells']:,} cells, against {scan['names']:,} real names.")
+    print(f"Give teams {built.release.path}, and keep {built.private} to yourself.")
+
+
+def show_receipt(name: str, receipt: "Receipt") -> None:
+    print(f"{name} is valid: {receipt['scores']:,} scores ({receipt['form']}).")
+    show_ignored(name, receipt)
+    rows = ([category, f"{share:.0%}", "partial" * (share < LEAST_COVERAGE)] for category, share in receipt["coverage"])
+    show_table("Terms attempted", ["category", "coverage", ""], rows)
+
+
+def show_ignored(name: str, receipt: "Receipt") -> None:
+    if receipt["blank_cells"]:
+        print(f"{name}: {receipt['blank_cells']:,} empty or NA cells score 0.")
+    if receipt["ignored_scores"]:
+        examples = ", ".join(map(repr, receipt["ignored_terms"]))
+        print(
+            f"{name}: ignored {receipt['ignored_scores']:,} scores of terms outside the challenge, such as {examples}."
+        )
+
+
+def show_leaderboard(truth: "EvaluationSet", standings: "list[Standing]") -> None:
+    overall = [row for row in standings if row.category == ALL_TERMS]
+    rows = (
+        [
+            row.rank or ("partial" if row.partial else "–"),
+            row.entry,
+            *("–" if count is None else count for count in (row.wins, row.losses)),
+            _decimal(row.statistics.get("mean_auc")),
+            "–".join(map(_decimal, row.auc_range)) if row.auc_range else "–",
+            *(_decimal(row.statistics.get(name)) for name in ("mean_p20r", "mean_auprc")),
+        ]
+        for row in sorted(overall, key=lambda row: (row.rank is None, row.rank or 0, row.entry))
+    )
+    title = f"{truth.name}{' (blind)' * truth.blind}: {len(truth.genes):,} genes, {overall[0].terms:,} scorable terms"
+    show_table(title, ["rank", "entry", "wins", "losses", "mean AUC", "95% range", "P20R", "AUPRC"], rows, left=2)
+
+
+def _decimal(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"

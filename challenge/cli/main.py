@@ -1,0 +1,33 @@
+"""The `funcarena` command. Each command imports what it needs when it runs, so that all start fast."""
+
+import gc
+import signal
+import sys
+
+import typer
+
+from challenge.cli import offline
+from scoring.errors import InputError
+
+app = typer.Typer(
+    help="Build, host and score gene function prediction challenges.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (offline.build, offline.predict, offline.check, offline.score):
+    app.command()(command)
+
+
+def main() -> None:
+    # Unwind on a polite kill as on Ctrl-C, so that drafts are removed and child processes end.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # A build holds millions of small objects, and collecting at the default rate rescans them all.
+    gc.set_threshold(200_000)
+    try:
+        app()
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
