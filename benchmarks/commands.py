@@ -1,0 +1,81 @@
+"""Time the offline commands, and `score` beside two outside scorers. Prints Markdown tables."""
+
+import csv
+import multiprocessing
+import os
+import shutil
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks.timing import FUNCARENA, report, time_command
+
+SCRATCH = Path(os.environ.get("BENCH_SCRATCH", Path(tempfile.gettempdir()) / "funcarena-bench"))
+YEAST = Path(os.environ.get("BENCH_YEAST", Path(__file__).parents[2] / "shared/data/yeast/challenge.toml"))
+PEERS = Path(__file__).parent / "peers"
+FORMS = {
+    "dense.tsv": ("pandas_sklearn", "pyarrow_scors"),
+    "dense.npy": ("pyarrow_scors",),
+    "dense.parquet": ("pyarrow_scors",),
+    "dense.tsv.gz": (),
+}
+HEADER = "\n| Work | Time | Peak memory | |\n|---|---|---|---|"
+
+
+def make_inputs() -> None:
+    from benchmarks import inputs
+
+    built = inputs.paper_sized_challenge(SCRATCH)
+    for name in FORMS:
+        inputs.predictions(built, SCRATCH / name)
+
+
+def bench_scoring() -> None:
+    print(HEADER)
+    folder, results = SCRATCH / "paper", SCRATCH / "results"
+    for name, peers in FORMS.items():
+        file = SCRATCH / name
+        ours = time_command(*FUNCARENA, "score", folder, file, "--out", results, runs=5)
+        report(f"`score`, {name} ({file.stat().st_size / 1e6:.0f} MB)", ours)
+        for peer in peers:
+            theirs = time_command(sys.executable, PEERS / f"{peer}.py", folder, file, runs=1 if "pandas" in peer else 5)
+            check_agreement(theirs.output, results)
+            report(f"{peer.replace('_', ' + ')}, {name}", theirs, f"{theirs.seconds / ours.seconds:.1f} times as long")
+    report("`check`, dense.tsv", time_command(*FUNCARENA, "check", folder, SCRATCH / "dense.tsv"))
+    report("`--help`", time_command(*FUNCARENA, "--help", runs=9))
+
+
+def check_agreement(output: str, results: Path) -> None:
+    with (results / "categories.tsv").open() as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["category"] == "all"]
+    theirs = dict(line.split() for line in output.splitlines())
+    for row in rows:
+        if abs(float(row["mean_auc"]) - float(theirs[row["set"]])) > 1e-9:
+            raise RuntimeError(f"mean AUC on {row['set']}: ours {row['mean_auc']}, theirs {theirs[row['set']]}")
+
+
+def bench_yeast() -> None:
+    if not YEAST.exists():
+        print("\nNo yeast data: set BENCH_YEAST to its challenge.toml.")
+        return
+    print(HEADER)
+    folder = SCRATCH / "yeast"
+    afresh = partial(shutil.rmtree, folder, ignore_errors=True)
+    report("`build`", time_command(*FUNCARENA, "build", YEAST, "--out", folder, before=afresh))
+    methods = [[name] for name in ("straw-man", "labels-only", "diffusion", "kernel-ridge")]
+    methods += [["guilt-by-association", "--data", name] for name in ("krogan", "cell-cycle")]
+    files = [SCRATCH / f"{method[-1]}.npy" for method in methods]
+    for method, file in zip(methods, files, strict=True):
+        timing = time_command(*FUNCARENA, "predict", *method, folder / "release", "--out", file, runs=1)
+        report(f"`predict {' '.join(method)}`", timing)
+    report("`score`, those six", time_command(*FUNCARENA, "score", folder, *files, "--out", SCRATCH / "results"))
+
+
+if __name__ == "__main__":
+    # In a process of its own: a child's peak memory starts from its parent's.
+    maker = multiprocessing.Process(target=make_inputs)
+    maker.start()
+    maker.join()
+    bench_scoring()
+    bench_yeast()
