@@ -96,7 +96,7 @@ def _statements(
         match = matches[id_, symbol, synonyms]
         gene = match.gene
         known_code = evidence in EVIDENCE_CODES or evidence == NO_EVIDENCE_COLUMN
-        if gene in genes and known_code and not negated:
+        if gene and gene in genes and known_code and not negated:
             statements.add(Statement(gene, term, evidence))
         if negated:
             account.add(Outcome.FILTERED, "NOT qualifier", line, f"{id_} {term}")

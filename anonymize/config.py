@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -47,6 +47,9 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
+Model = TypeVar("Model", bound=Section)
+
+
 class EvidenceFilter(Section):
     exclude_evidence: list[str] = ["IEA", "ND"]
     evidence: Literal["any", "experimental"] = "any"
@@ -74,17 +77,17 @@ class Annotations(AnnotationRules):
 
 class Identifiers(Section):
     file: SourceFile
-    columns: list[Annotated[int, Field(ge=1)] | str] | None = Field(None, min_length=1)
+    columns: list[Annotated[int, Field(ge=1)] | str] | None = Field(default=None, min_length=1)
 
 
 class Split(Section):
-    held_out: float = Field(0.1, ge=0, lt=1)
-    live: float = Field(0, ge=0, lt=1)
+    held_out: float = Field(default=0.1, ge=0, lt=1)
+    live: float = Field(default=0, ge=0, lt=1)
     seed: int | str | None = None
 
 
 class Terms(Section):
-    bins: list[Annotated[int, Field(ge=1)]] = Field([3, 11, 31, 101, 301], min_length=2)
+    bins: list[Annotated[int, Field(ge=1)]] = Field(default=[3, 11, 31, 101, 301], min_length=2)
 
     @field_validator("bins")
     @classmethod
@@ -178,9 +181,16 @@ def read_config(path: Path, *, confined: bool = False) -> Config:
         raise InputError(describe(error), path, _line_of(problem["loc"], lines)) from None
 
 
-def validate(model: Any, settings: dict[str, Any], folder: Path, *, confined: bool = False) -> Any:
+def validate(model: type[Model], settings: dict[str, Any], folder: Path, *, confined: bool = False) -> Model:
+    meanings: dict[str, Path] = {}
+
     def locate(file: Path) -> Path:
-        return folder / (re.split(r"[\\/]", str(file))[-1] if confined else file)
+        if not confined:
+            return folder / file
+        name = re.split(r"[\\/]", str(file))[-1]
+        if meanings.setdefault(name, file) != file:
+            raise ValueError(f"{file} and {meanings[name]} have the same file name; rename one")
+        return folder / name
 
     return model.model_validate(settings, context={"locate": locate})
 

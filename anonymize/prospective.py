@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from anonymize.annotations import read_later
 from anonymize.config import Snapshot
 from anonymize.fingerprints import fingerprint
@@ -32,7 +34,7 @@ def add_prospective_set(snapshot: Snapshot, known: Knowledge, private: Path, man
 
     supported = known.by_evidence(statements, rules.kept_codes(), later)
     gained = {code: pairs - pairs.multiply(had) for code, pairs in supported.items()}
-    gainers = sum(pairs.sum(axis=1) for pairs in gained.values()) > 0
+    gainers = sum((pairs.sum(axis=1) for pairs in gained.values()), np.zeros(len(known.aliases))) > 0
     if not gainers.any():
         raise InputError("no gene gained one of the challenge's terms; is this snapshot really later?", snapshot.file)
     known.write_set(private, snapshot.name, gained, only_rows(had, gainers))

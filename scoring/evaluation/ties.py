@@ -9,7 +9,8 @@ def mean_shortfall(limit: Ints, above: Ints, tied: Ints) -> Floats:
     """The mean of max(limit − f, 0), for f uniform on above..above + tied."""
     first = np.maximum(limit - above, 0)
     count = np.minimum(first, tied + 1)
-    return count * (first - (count - 1) / 2) / (tied + 1)
+    mean: Floats = count * (first - (count - 1) / 2) / (tied + 1)
+    return mean
 
 
 def share_within(limit: Ints, above: Ints, tied: Ints) -> Floats:
@@ -60,5 +61,6 @@ def mean_reciprocal(offset: Ints, tied: Ints, place: Ints, tied_positives: Ints)
         # Successive values lie on either side of the limit, so the last change bounds the error.
         going = (np.abs(change - 1) > 1e-15) & (n < e)
         if not going.all():
-            active, c, e, j, p, upper, lower = (x[going] for x in (active, c, e, j, p, upper, lower))
+            active = active[going]
+            c, e, j, p, upper, lower = (part[going] for part in (c, e, j, p, upper, lower))
     return 1 / result

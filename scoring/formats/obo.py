@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-import pronto
+from pronto.ontology import Ontology as Document
 from pronto.utils.meta import typechecked
 
 from scoring.errors import InputError
@@ -56,11 +56,11 @@ def write_obo(path: Path, ontology: Ontology) -> None:
         file.write("\n[Typedef]\nid: part_of\nname: part of\n")
 
 
-def _parse(lines: list[tuple[int, str]], path: Path) -> pronto.Ontology:
-    document = PREAMBLE + "".join(f"{text}\n" for _, text in lines)
+def _parse(lines: list[tuple[int, str]], path: Path) -> Document:
+    text = PREAMBLE + "".join(f"{line}\n" for _, line in lines)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return pronto.Ontology(io.BytesIO(document.encode()), import_depth=0, threads=1, encoding="utf-8")
+            return Document(io.BytesIO(text.encode()), import_depth=0, threads=1, encoding="utf-8")
     except SyntaxError as error:
         index = min(max((error.lineno or 0) - PREAMBLE.count("\n") - 1, 0), len(lines) - 1)
         raise InputError(f"this is not valid OBO ({error.msg})", path, lines[index][0]) from None

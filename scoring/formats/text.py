@@ -6,11 +6,11 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ import pyarrow as pa
 from scoring.errors import InputError
 from scoring.limits import Limit
 
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 1 << 20
 ZIP_MAGIC = b"PK\x03\x04"
 CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh91AY": "bz2"}
 COMMENT_MARKS = ("!", "#")
@@ -49,7 +49,7 @@ def leading_bytes(path: Path) -> bytes:
         raise InputError(f"cannot be read ({error.strerror})", path) from None
 
 
-def read_blocks(path: Path) -> Iterator[Block]:
+def read_blocks(path: Path) -> Generator[Block, None, None]:
     line, unpacked, rest = 1, 0, b""
     # No chunk is longer than a line may be, so only a line that spans chunks can be too long.
     size = min(BLOCK_BYTES, Limit.LINE_BYTES.most)
@@ -130,10 +130,10 @@ def _unquote(cell: str) -> str:
 def _open_utf8(path: Path) -> Iterator[io.BufferedReader]:
     try:
         with _open_unpacked(path) as unpacked:
-            stream = io.BufferedReader(unpacked)  # type: ignore[type-var]
+            stream = io.BufferedReader(unpacked)
             encoding = json.detect_encoding(stream.peek(4)[:4])
             if encoding != "utf-8":
-                stream = io.BufferedReader(pa.transcoding_input_stream(stream, encoding, "utf-8"))
+                stream = io.BufferedReader(pa.transcoding_input_stream(pa.PythonFile(stream, "r"), encoding, "utf-8"))
             if b"\0" in stream.peek(1):
                 raise InputError("this is not a text file", path)
             yield stream
@@ -144,7 +144,7 @@ def _open_utf8(path: Path) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def _open_unpacked(path: Path) -> Iterator[IO[bytes]]:
+def _open_unpacked(path: Path) -> Iterator[Any]:
     start = leading_bytes(path)
     if start.startswith(ZIP_MAGIC):
         with zipfile.ZipFile(path) as archive, archive.open(_only_member(archive, path)) as member:

@@ -24,7 +24,7 @@ def predict(release: Release) -> Floats:
     edges, memberships = _edges(release), _memberships(release)
     # Genes that share a property are linked by memberships @ memberships.T. Keeping the two factors
     # apart saves a matrix that grows with the square of each property's genes.
-    self_links = memberships.power(2).sum(axis=1)
+    self_links: Floats = memberships.power(2).sum(axis=1)
     degrees = edges.sum(axis=1) + memberships @ memberships.sum(axis=0) - self_links
     scale = np.sqrt(inverse(degrees.round(12).clip(0)))[:, None]
     labels = read_labels(release).tocsc()
@@ -46,8 +46,9 @@ def _edges(release: Release) -> Sparse:
     """All networks added up, each with its weights scaled to at most 1."""
     total = sparse.csr_array((len(release.genes), len(release.genes)))
     for name in names_of_kind(release, "network"):
-        network = abs(read_network(release, name))
-        total += network / (network.max() or 1)
+        network = read_network(release, name)
+        network.data = np.abs(network.data) / (np.abs(network.data).max() or 1)
+        total += network
     return total
 
 
@@ -58,5 +59,5 @@ def _memberships(release: Release) -> Sparse:
         properties = read_properties(release, name)
         # A gene with many properties spreads itself over them.
         spread = scale_rows(properties, inverse(properties.sum(axis=1)) ** 0.25)
-        weighted.append(scale_rows(spread.T, inverse(properties.sum(axis=0)) ** 0.5).T)
+        weighted.append(scale_rows(spread.T.tocsr(), inverse(properties.sum(axis=0)) ** 0.5).T.tocsr())
     return sparse.csr_array(sparse.hstack(weighted))

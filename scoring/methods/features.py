@@ -27,7 +27,8 @@ def inverse(values: Floats) -> Floats:
 
 def into_unit_interval(values: Floats) -> Floats:
     """Keeps the order of any real numbers. The logistic function would round large ones to 0 or 1."""
-    return 0.5 + values / (2 + 2 * np.abs(values))
+    squeezed: Floats = 0.5 + values / (2 + 2 * np.abs(values))
+    return squeezed
 
 
 def centred(values: Floats) -> tuple[Floats, Floats]:

@@ -9,6 +9,6 @@ from scoring.methods.features import inverse, scale_rows
 def predict(release: Release) -> Floats:
     """The mean, over a gene's released terms s, of the share of s's genes that have the term."""
     labels = read_labels(release)
-    follows = scale_rows(labels.T @ labels, inverse(labels.sum(axis=0)))
+    follows = scale_rows((labels.T @ labels).tocsr(), inverse(labels.sum(axis=0)))
     scores: Floats = (scale_rows(labels, inverse(labels.sum(axis=1))) @ follows).toarray().clip(0, 1)
     return scores

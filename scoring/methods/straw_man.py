@@ -14,11 +14,11 @@ TERMS_AT_ONCE = 128
 def predict(release: Release) -> Floats:
     features = all_properties(release)
     training, labels = features[release.training_genes], read_labels(release)[release.training_genes].tocsc()
-    carriers = training.sum(axis=0)[:, None]
+    carriers: Floats = training.sum(axis=0)[:, None]
 
     def scores(start: int) -> Floats:
         known = labels[:, start : start + TERMS_AT_ONCE]
-        positives = known.sum(axis=0)
+        positives: Floats = known.sum(axis=0)
         negatives = len(release.training_genes) - positives
         together = (training.T @ known).toarray()
         if_positive = (together + 1) / (positives + 2)

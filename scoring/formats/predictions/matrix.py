@@ -81,6 +81,7 @@ class MatrixBuilder:
         # The file's own orientation makes every write a contiguous one.
         scores = np.zeros((len(genes), len(terms)), order="F" if terms_are_rows else "C")
         self.predictions = Predictions(form, scores, np.zeros(len(terms), bool))
+        self.cells_read = 0
         self._row_seen = np.zeros(len(terms if terms_are_rows else genes), bool)
 
     def add_rows(self, rows: Ints, columns: Ints, cells: Scores) -> None:
@@ -88,6 +89,7 @@ class MatrixBuilder:
         found = self.predictions
         grid = found.scores.T if self.terms_are_rows else found.scores
         listed = cells.listed()
+        self.cells_read += listed.size
         total = int(np.count_nonzero(listed))
         found.blank_cells += listed.size - total
         values, kept_rows = cells.values, np.flatnonzero(rows != UNKNOWN)
@@ -111,6 +113,7 @@ class MatrixBuilder:
     def add_pairs(self, genes: Ints, terms: Ints, cells: Scores) -> None:
         found = self.predictions
         listed = cells.listed()
+        self.cells_read += listed.size
         usable = listed & (terms != UNKNOWN)
         found.blank_cells += len(listed) - int(np.count_nonzero(listed))
         found.ignored_scores += int(np.count_nonzero(listed) - np.count_nonzero(usable))

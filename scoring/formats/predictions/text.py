@@ -71,8 +71,7 @@ class Parser(ABC):
                 store()
             except EntryError as error:
                 raise InputError(str(error), self.path, scored_lines(block)[error.row][0]) from None
-            found = self.builder.predictions
-            Limit.CELLS.check(found.listed + found.blank_cells + found.ignored_scores, self.path)
+            Limit.CELLS.check(self.builder.cells_read, self.path)
         return self.builder.finish()
 
     def _parse_block(self, block: Block) -> tuple[Block, Store]:

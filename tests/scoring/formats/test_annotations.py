@@ -1,0 +1,67 @@
+import gzip
+
+import pytest
+
+from scoring.formats.account import Account, Outcome
+from scoring.formats.annotations import read_annotations
+
+
+def gaf_row(id_="S1", qualifier="enables", term="GO:1", evidence="IDA", name="a name", columns=17, database="SGD"):
+    cells = [database, id_, "ABC1", qualifier, term, "PMID:1", evidence, "", "F", name, "Y1|Y2", "gene", "taxon:1"]
+    return "\t".join([*cells, "20110101", "SGD", "", ""][:columns]) + "\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_text(content):
+        path = tmp_path / "annotations"
+        path.write_bytes(content.encode("latin-1"))
+        account = Account("annotations", path)
+        return read_annotations(path, account), account
+
+    return read_text
+
+
+def test_flaws_in_unused_columns_cost_no_row(read):
+    rows = [gaf_row(columns=15), "!gaf-version: 9.9\n", gaf_row(columns=16, name='"open'), gaf_row(name="café")]
+    found, account = read("".join(rows))
+    assert [(row.line, row.id, row.term, row.synonyms) for row in found] == [
+        (n, "S1", "GO:1", "Y1|Y2") for n in (1, 3, 4)
+    ]
+    assert not account.tallies
+
+
+@pytest.mark.parametrize(
+    ("qualifier", "negated"),
+    [("NOT", True), ("NOT|contributes_to", True), ("not|", True), ("ENABLES", False), ("", False)],
+)
+def test_qualifiers(read, qualifier, negated):
+    assert read(gaf_row(qualifier=qualifier))[0][0].negated is negated
+
+
+def test_a_doubled_prefix_is_the_same_id(read):
+    found, _ = read(gaf_row("MGI:MGI:106211", database="MGI") + gaf_row("MGI:106211", database="MGI"))
+    assert {row.id for row in found} == {"MGI:106211"}
+
+
+def test_broken_rows_are_counted_with_their_lines(read):
+    found, account = read(
+        gaf_row() + gaf_row(id_="") + "x\t" + gaf_row() + gaf_row().rstrip("\n") + gaf_row() + "SGD\tS1\n"
+    )
+    assert len(found) == 1
+    lines = {reason: tally.examples[0][0] for (_, reason), tally in account.tallies.items()}
+    assert lines == {"no gene id": 2, "no term id in column 5": 3, "two rows run together": 4, "too few columns": 5}
+
+
+def test_a_plain_table_with_a_title_and_evidence(read):
+    found, _ = read("My annotations\ngene;term;evidence\n\na;GO:1;ida\nb;GO:2;\n")
+    assert [(row.id, row.term, row.evidence) for row in found] == [("a", "GO:1", "IDA"), ("b", "GO:2", "")]
+
+
+def test_every_row_of_the_real_samples_is_read_or_counted(shared_data):
+    for path in (shared_data / "formats").glob("gaf*"):
+        account = Account("annotations", path)
+        found = read_annotations(path, account)
+        rows = [line for line in gzip.decompress(path.read_bytes()).splitlines() if line.strip() and line[:1] != b"!"]
+        assert len(found) + account.rows(*Outcome) == len(rows), path
+        assert len(found) > 0.8 * len(rows), path
