@@ -1,6 +1,5 @@
 """The release's README, its practice settings and its checksums."""
 
-import hashlib
 from pathlib import Path
 from string import Template
 
@@ -8,7 +7,7 @@ import tomli_w
 
 from anonymize.config import Config
 from scoring.evaluation.names import MEASURES, WINS
-from scoring.files import whole_or_nothing
+from scoring.files import sha256_of, whole_or_nothing
 from scoring.folder.release import Release
 
 CONTENTS = {
@@ -22,11 +21,7 @@ def write_documents(folder: Path, config: Config) -> None:
     _replace(folder / "challenge.toml", _practice_settings(config))
     _replace(folder / "README.md", _readme(Release(folder), config))
     files = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    sums = (
-        f"{hashlib.sha256((folder / name).read_bytes()).hexdigest()}  {name}\n"
-        for name in files
-        if name != "SHA256SUMS"
-    )
+    sums = (f"{sha256_of(folder / name)}  {name}\n" for name in files if name != "SHA256SUMS")
     _replace(folder / "SHA256SUMS", "".join(sums))
 
 

@@ -1,10 +1,16 @@
-"""Write files and folders so that nobody ever finds half of one."""
+"""Checksums, and writes after which nobody ever finds half a file or folder."""
 
+import hashlib
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

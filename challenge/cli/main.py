@@ -6,7 +6,8 @@ import sys
 
 import typer
 
-from challenge.cli import offline
+from challenge.cli import offline, participant, site
+from challenge.refusal import Refused
 from scoring.errors import InputError
 
 app = typer.Typer(
@@ -16,7 +17,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (offline.build, offline.predict, offline.check, offline.score):
+for command in (
+    *(site.demo, site.serve, site.worker, site.publish),
+    *(offline.build, offline.predict, offline.check, offline.score),
+    *(participant.login, participant.download, participant.submit, participant.status),
+):
     app.command()(command)
 
 
@@ -27,7 +32,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     try:
         app()
-    except InputError as error:
+    except (InputError, Refused) as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")

@@ -80,15 +80,13 @@ def leaderboard(release: Release, truth: EvaluationSet, entries: Mapping[str, Te
     return standings
 
 
-def head_to_head(
-    release: Release, truth: EvaluationSet, own: TermResults, opponents: Sequence[TermResults], category: str
-) -> tuple[Ints, Ints]:
-    """The terms of a category that one entry wins, and loses, against each opponent."""
+def head_to_head(release: Release, truth: EvaluationSet, entries: Sequence[TermResults], category: str) -> Ints:
+    """Entries × entries: on how many of a category's terms the row beats the column."""
     scorable, positives, negatives = _scorable_counts(release, truth)
     inside = release.category_masks[category][scorable]
-    mine, theirs = own["auc"][inside], np.array([opponent["auc"][inside] for opponent in opponents])
-    counts = (positives[inside], negatives[inside], release.test)
-    return beats(mine, theirs, *counts).sum(axis=1), beats(theirs, mine, *counts).sum(axis=1)
+    aucs = np.array([results["auc"][inside] for results in entries]).reshape(len(entries), inside.sum())
+    wins: Ints = beats(aucs[:, None], aucs[None], positives[inside], negatives[inside], release.test).sum(axis=2)
+    return wins
 
 
 def _scorable_counts(release: Release, truth: EvaluationSet) -> tuple[Ints, Ints, Ints]:

@@ -48,7 +48,7 @@ def _edges(release: Release) -> Sparse:
     for name in names_of_kind(release, "network"):
         network = read_network(release, name)
         network.data = np.abs(network.data) / (np.abs(network.data).max() or 1)
-        total += network
+        total = total + network
     return total
 
 

@@ -69,9 +69,9 @@ def test_ranking_by_a_measure_follows_its_mean(built, truth, entry):
 
 def test_head_to_head_adds_up_to_the_totals(built, truth, entry):
     entries = {"a": entry(5), "b": entry(0, 1), "c": entry(60, 2)}
-    wins, losses = head_to_head(built.release, truth, entries["a"], [entries["b"], entries["c"]], "all")
+    wins = head_to_head(built.release, truth, list(entries.values()), "all")
     row = board(built.release, truth, **entries)["a"]
-    assert (wins.sum(), losses.sum()) == (row.wins, row.losses)
+    assert (wins[0].sum(), wins[:, 0].sum()) == (row.wins, row.losses)
 
 
 def test_the_range_equals_resampling_genes_one_draw_at_a_time(built, truth, entry):

@@ -1,0 +1,1 @@
+"""People, their API tokens, and who may organize."""

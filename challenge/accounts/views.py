@@ -1,0 +1,45 @@
+from django import forms
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.password_validation import validate_password
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from challenge.accounts import services
+from challenge.accounts.models import NamedToken, User
+from challenge.refusal import Refused
+from challenge.teams.services import invitations_to
+from challenge.web.actions import signed_in
+
+
+class SetupForm(forms.Form):
+    heading, button = "Set up this site", "Create the administrator"
+    email = forms.EmailField(label="E-mail address")
+    password = forms.CharField(
+        strip=False, validators=[validate_password], widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+
+@login_not_required
+def setup(request: HttpRequest, key: str) -> HttpResponse:
+    if not services.setup_key_works(key):
+        raise Http404
+    form = SetupForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        try:
+            login(request, services.create_administrator(**form.cleaned_data))
+            return redirect("home")
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "action.html", {"form": form, "note": "The administrator says who may organize challenges."})
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    context = {
+        "invitations": invitations_to(user),
+        "seats": user.seats.select_related("challenge", "team"),
+        "tokens": NamedToken.objects.filter(token__user=user).select_related("token"),
+        "organizers": User.objects.filter(may_organize=True) if user.is_administrator else (),
+    }
+    return render(request, "accounts/account.html", context)

@@ -1,0 +1,1 @@
+"""The append-only record of what organizers and teams did."""

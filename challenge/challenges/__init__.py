@@ -1,0 +1,1 @@
+"""Challenges, their builds, rounds and texts."""

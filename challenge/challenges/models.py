@@ -1,0 +1,209 @@
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import PurePath
+
+from django.db import models, transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from challenge.states import Stateful
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Challenge(models.Model):
+    class Visibility(models.TextChoices):
+        DRAFT = "draft"
+        PUBLIC = "public"
+        INVITATION = "invitation", "By invitation"
+
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=200)
+    summary = models.TextField(blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    visibility = models.CharField(max_length=20, choices=Visibility, default=Visibility.DRAFT)
+    simulated = models.BooleanField(default=False)
+    build = models.ForeignKey("Build", models.PROTECT, null=True, related_name="+")
+    salt = models.CharField(max_length=32, default=new_salt)
+    revealed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(
+                name="published_challenge_is_built",
+                condition=models.Q(visibility="draft") | models.Q(build__isnull=False),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("challenge", args=[self.slug])
+
+    @property
+    def published(self) -> bool:
+        return self.visibility != self.Visibility.DRAFT
+
+    @property
+    def job_scope(self) -> str:
+        return f"challenge {self.pk}"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction in which nobody else changes this challenge, its rounds, teams or submissions."""
+        with transaction.atomic():
+            self.refresh_from_db(from_queryset=Challenge.objects.select_for_update(no_key=True))
+            yield
+
+
+class Build(Stateful):
+    """One run of the builder: from sources, or adding a snapshot to the challenge's current build."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        DONE = "done"
+        FAILED = "failed"
+
+    REACHED_FROM = {State.DONE: (State.PENDING,), State.FAILED: (State.PENDING,)}
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="builds")
+    state = models.CharField(max_length=20, choices=State, default=State.PENDING)
+    sources = models.JSONField(default=dict, help_text="Stored names by file name.")
+    snapshot = models.JSONField(null=True, help_text="The keys of one [[prospective]] table.")
+    message = models.TextField(blank=True, help_text="The current step, or why the build failed.")
+    archive = models.CharField(max_length=200, blank=True)
+    release = models.CharField(max_length=200, blank=True)
+    facts = models.JSONField(default=dict, help_text="What the release itself tells.")
+    review = models.JSONField(default=dict, help_text="For organizers only: it holds real names.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint("challenge", condition=models.Q(state="pending"), name="one_build_at_a_time")
+        ]
+
+    def __str__(self) -> str:
+        return f"snapshot {self.snapshot['name']}" if self.snapshot else f"build {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("build", args=[self.challenge.slug, self.pk])
+
+    @property
+    def release_sha256(self) -> str:
+        return PurePath(self.release).stem
+
+
+class TruthSet(models.Model):
+    """An evaluation set of the current build. Its content stays in the build's archive."""
+
+    class Kind(models.TextChoices):
+        HELD_OUT = "held-out"
+        LIVE = "live"
+        PROSPECTIVE = "prospective"
+        TRAINING = "training"
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="sets")
+    name = models.CharField(max_length=50)
+    kind = models.CharField(max_length=20, choices=Kind)
+    blind = models.BooleanField(default=False)
+    digest = models.CharField(max_length=64, help_text="Keys results. Unsalted, so never shown.")
+    truth_hash = models.CharField(max_length=64, blank=True)
+    revealed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["kind", "id"]
+        constraints = [models.UniqueConstraint("challenge", "name", name="set_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Round(models.Model):
+    class Stage(models.TextChoices):
+        UPCOMING = "upcoming"
+        OPEN = "open"
+        JUDGING = "judging", "Closed, being scored"
+        FINISHED = "finished", "Results out"
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    opens_at = models.DateTimeField()
+    deadline = models.DateTimeField()
+    daily_quota = models.PositiveSmallIntegerField(default=3)
+    total_quota = models.PositiveSmallIntegerField(default=20)
+    live_board = models.BooleanField(default=False)
+    results_shown_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint("challenge", "number", name="round_numbers_differ"),
+            models.CheckConstraint(name="round_opens_first", condition=models.Q(opens_at__lt=models.F("deadline"))),
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.challenge.slug, self.number])
+
+    def is_open_at(self, moment: datetime) -> bool:
+        return self.opens_at <= moment <= self.deadline
+
+    @property
+    def stage(self) -> Stage:
+        now = timezone.now()
+        if now <= self.deadline:
+            return self.Stage.OPEN if self.is_open_at(now) else self.Stage.UPCOMING
+        return self.Stage.FINISHED if self.results_shown_at else self.Stage.JUDGING
+
+
+class Rules(models.Model):
+    """One version of a challenge's rules. A change adds a version."""
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="rules")
+    version = models.PositiveSmallIntegerField()
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        get_latest_by = "version"
+        constraints = [models.UniqueConstraint("challenge", "version", name="rule_versions_differ")]
+
+    def __str__(self) -> str:
+        return f"version {self.version}"
+
+
+class Page(models.Model):
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="pages")
+    title = models.CharField(max_length=100)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("page", args=[self.challenge.slug, self.pk])
+
+
+class Announcement(models.Model):
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="announcements")
+    title = models.CharField(max_length=100)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.title

@@ -1,0 +1,115 @@
+"""A challenge's life, from draft to reveal, and its texts."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from challenge.accounts.mail import notify
+from challenge.accounts.models import User
+from challenge.audit.log import record
+from challenge.challenges.models import Announcement, Build, Challenge, Page, Round, TruthSet
+from challenge.refusal import Refused
+from challenge.submissions.controls import queue_controls
+from challenge.teams.models import Role
+from challenge.teams.services import team_addresses
+
+DEFAULT_RULES = Path(__file__).with_name("default_rules.md")
+
+
+def create_challenge(organizers: Iterable[User], actor: User | None, **fields: object) -> Challenge:
+    try:
+        with transaction.atomic():
+            challenge = Challenge.objects.create(**fields)
+            challenge.rules.create(version=1, text=DEFAULT_RULES.read_text("utf-8"))
+            for user in organizers:
+                challenge.seats.create(user=user, role=Role.ORGANIZER, has_organized=True)
+            record(challenge, actor, "created the challenge")
+    except IntegrityError:
+        raise Refused(f"The short name {fields['slug']} is taken.") from None
+    return challenge
+
+
+def edit_challenge(challenge: Challenge, actor: User, **fields: object) -> None:
+    with challenge.locked():
+        Challenge.objects.filter(pk=challenge.pk).update(**fields)
+        changed = (name for name, value in fields.items() if getattr(challenge, name) != value)
+        record(challenge, actor, "edited the challenge", ", ".join(changed))
+
+
+def publish(challenge: Challenge, actor: User | None, visibility: str) -> None:
+    """Also switches a published challenge between public and by invitation."""
+    with challenge.locked():
+        if not challenge.published:
+            if not challenge.build or challenge.builds.filter(state=Build.State.PENDING).exists():
+                raise Refused("Build the challenge, and wait for the build to end, before you publish it.")
+            if challenge.rounds.filter(deadline__lt=timezone.now()).exists():
+                raise Refused("A round's deadline has passed already. Move it before you publish.")
+            queue_controls(challenge)
+        challenge.visibility = visibility
+        challenge.save(update_fields=["visibility"])
+        record(challenge, actor, "published the challenge", visibility)
+
+
+def reveal_set(challenge: Challenge, actor: User | None, truth: TruthSet) -> None:
+    with challenge.locked():
+        _require_rounds_in(challenge, (Round.Stage.JUDGING, Round.Stage.FINISHED), "the last deadline has passed")
+        hidden = challenge.sets.filter(pk=truth.pk, kind=TruthSet.Kind.PROSPECTIVE, revealed_at=None)
+        if not hidden.update(revealed_at=timezone.now()):
+            raise Refused(f"{truth} is not a hidden prospective set.")
+        record(challenge, actor, "revealed a prospective set", truth)
+        subject = f"{challenge}: results on the prospective set {truth} are out"
+        notify(team_addresses(challenge), subject, "See the leaderboard:", challenge.get_absolute_url())
+
+
+def reveal_challenge(challenge: Challenge, actor: User | None) -> None:
+    with challenge.locked():
+        _require_rounds_in(challenge, (Round.Stage.FINISHED,), "the last round's results are out")
+        if challenge.revealed_at:
+            raise Refused("The challenge is revealed already.")
+        challenge.revealed_at = timezone.now()
+        challenge.save(update_fields=["revealed_at"])
+        record(challenge, actor, "revealed the challenge")
+        text = "Per-term results, the real gene names and the truth are now public."
+        notify(team_addresses(challenge), f"{challenge} is revealed", text, challenge.get_absolute_url())
+
+
+def _require_rounds_in(challenge: Challenge, stages: tuple[Round.Stage, ...], condition: str) -> None:
+    rounds = list(challenge.rounds.all())
+    if not challenge.published or not rounds or any(round_.stage not in stages for round_ in rounds):
+        raise Refused(f"That is possible only once {condition}.")
+
+
+def change_rules(challenge: Challenge, actor: User, text: str) -> None:
+    with challenge.locked():
+        current = challenge.rules.latest()
+        # Browsers send CRLF, which must not make every team accept the same rules again.
+        if text.split() != current.text.split():
+            record(
+                challenge, actor, "changed the rules", challenge.rules.create(version=current.version + 1, text=text)
+            )
+            note = "Accept the new version before your next download or submission."
+            notify(
+                team_addresses(challenge), f"{challenge}: the rules have changed", note, challenge.get_absolute_url()
+            )
+
+
+@transaction.atomic
+def save_page(page: Page, actor: User, title: str, text: str) -> None:
+    page.title, page.text = title, text
+    page.save()
+    record(page.challenge, actor, "saved a page", page)
+
+
+@transaction.atomic
+def delete_text(text: Page | Announcement, actor: User) -> None:
+    record(text.challenge, actor, f"deleted the {text._meta.verbose_name}", text)
+    text.delete()
+
+
+@transaction.atomic
+def announce(challenge: Challenge, actor: User | None, title: str, text: str) -> Announcement:
+    record(challenge, actor, "made an announcement", title)
+    notify(team_addresses(challenge), f"{challenge}: {title}", text, challenge.get_absolute_url())
+    return challenge.announcements.create(title=title, text=text)

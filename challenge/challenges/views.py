@@ -1,0 +1,48 @@
+"""The pages that introduce a challenge."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from challenge.challenges.models import TruthSet
+from challenge.disclosure import look_up, visible_challenges
+from challenge.teams.services import invitations_to
+from challenge.web.pages import challenge_page, paged
+
+
+@login_not_required
+def home(request: HttpRequest) -> HttpResponse:
+    challenges = paged(request, visible_challenges(request.user).prefetch_related("rounds"))
+    invited = request.user.is_authenticated and invitations_to(request.user).exists()
+    return render(request, "challenges/home.html", {"page": challenges, "invited": invited})
+
+
+@login_not_required
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    sets = viewer.challenge.sets.exclude(kind=TruthSet.Kind.TRAINING)
+    return challenge_page(request, viewer, "challenges/overview.html", sets=sets)
+
+
+@login_not_required
+def round_(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    shown = get_object_or_404(viewer.challenge.rounds, number=number)
+    boards = [board for board in viewer.boards if board.round == shown]
+    return challenge_page(request, viewer, "challenges/round.html", round=shown, boards=boards)
+
+
+@login_not_required
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    return challenge_page(
+        request, viewer, "challenges/rules.html", versions=viewer.challenge.rules.order_by("-version")
+    )
+
+
+@login_not_required
+def page(request: HttpRequest, slug: str, page: int) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    return challenge_page(
+        request, viewer, "challenges/page.html", text=get_object_or_404(viewer.challenge.pages, pk=page)
+    )

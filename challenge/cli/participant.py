@@ -1,0 +1,147 @@
+"""Commands with which a team takes part from a terminal."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, prompt
+
+from scoring.errors import InputError
+
+if TYPE_CHECKING:
+    from challenge.client.site import Site
+
+Slug = Annotated[str, Argument(metavar="CHALLENGE", help="Its short name, as in its address.")]
+Wait = Annotated[bool, Option("--wait", help="Wait until it is scored; fail if it is not.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def login(
+    url: Annotated[str, Argument(metavar="URL", help="The site's address.")],
+    token: Annotated[str | None, Option(envvar="FUNCARENA_TOKEN", help="Asked for if not given.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check an API token, and remember it for the other commands."""
+    from challenge.client.site import Site
+
+    if not token:
+        print(f"Create a token at {url.rstrip('/')}/account/tokens/new/", file=sys.stderr)
+    site = Site(url, token or prompt("Token", hide_input=True, err=True))
+    account = site.get("account/")
+    site.remember()
+    print(json.dumps(account) if as_json else f"Signed in to {site.url} as {account['email']}.")
+
+
+def download(
+    slug: Slug,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Gets release/. The default is ./CHALLENGE.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Download, verify and unpack a challenge's release. Run again, it resumes."""
+    from challenge.client.site import Site
+    from challenge.client.transfer import fetch_release, unpack_release
+
+    folder = (out or Path(slug)) / "release"
+    if folder.exists():
+        raise InputError("this exists already; choose another folder with --out", folder)
+    archive = fetch_release(Site.remembered(), slug)
+    unpack_release(archive, folder)
+    report = {"release": str(folder), "sha256": archive.stem}
+    print(json.dumps(report) if as_json else f"The release is in {folder}. Start with its README.md.")
+
+
+def submit(
+    slug: Slug,
+    file: Annotated[Path, Argument(metavar="FILE", help="The predictions.")],
+    method: Annotated[str | None, Option(help="Describe your method.")] = None,
+    outside_data: Annotated[str | None, Option(help="Declare data beyond the release.")] = None,
+    wait: Wait = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check a prediction file, then upload it. Run again after an interruption, it resumes."""
+    from challenge.client.site import Site
+    from challenge.client.transfer import cached_release, send_file
+    from scoring.folder.release import Release
+    from scoring.formats.predictions.read import read_predictions
+
+    site = Site.remembered()
+    release = Release(cached_release(site, slug))
+    read_predictions(file, release.genes, release.terms)
+    number = send_file(site, slug, file)
+    texts = {"method": method, "outside_data": outside_data}
+    if description := {key: text for key, text in texts.items() if text is not None}:
+        site.request("POST", f"challenges/{slug}/submissions/{number}/describe/", json=description)
+    _report(site, slug, number, wait, as_json)
+
+
+def status(
+    slug: Slug,
+    number: Annotated[int | None, Argument(metavar="[SUBMISSION]", help="One submission's number.")] = None,
+    wait: Wait = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show your quota and submissions, or one receipt. With --wait alone, wait for the latest."""
+    from challenge.cli.display import show_table
+    from challenge.client.site import Site
+
+    site = Site.remembered()
+    if number:
+        return _report(site, slug, number, wait, as_json)
+    team, submissions = site.get(f"challenges/{slug}/team/"), list(site.get_all(f"challenges/{slug}/submissions/"))
+    if wait and submissions:
+        return _report(site, slug, submissions[0]["id"], wait, as_json)
+    if as_json:
+        return print(json.dumps({**team, "submissions": submissions}))
+    quota = team["quota"]
+    print(_quota_text(quota) if quota else "No round is open.")
+    rows = (
+        [
+            one["file_name"],
+            "withdrawn" if one["withdrawn_at"] else one["state"],
+            _local(one["received_at"]),
+            str(one["id"]),
+            one["round"],
+        ]
+        for one in submissions
+    )
+    return show_table(
+        f"Submissions of {team['team']['name']}", ["file", "state", "received", "number", "round"], rows, 3
+    )
+
+
+def _report(site: "Site", slug: str, number: int, wait: bool, as_json: bool) -> None:
+    import time
+
+    from challenge.cli import display
+
+    path = f"challenges/{slug}/submissions/{number}/"
+    submission = site.get(path)
+    if wait and submission["pending"]:
+        with display.steps() as progress:
+            progress(f"Waiting for submission {number} to be scored")
+            while submission["pending"]:
+                time.sleep(0.5)
+                submission = site.get(path)
+    if as_json:
+        print(json.dumps(submission))
+    else:
+        print(f"Submission {number} is {submission['state']}: {site.url}{submission['url']}")
+        if submission["receipt"]:
+            print(f"Received {_local(submission['received_at'])}, SHA-256 {submission['sha256']}")
+            display.show_receipt(submission["file_name"], submission["receipt"])
+    if submission["problem"]:
+        raise InputError(submission["problem"], submission["file_name"], submission["problem_line"])
+
+
+def _quota_text(quota: dict[str, Any]) -> str:
+    return (
+        f"Round {quota['round']} closes on {_local(quota['deadline'])}. Submissions left: {quota['left_today']} today "
+        f"(renews on {_local(quota['renews_at'])}), {quota['left_in_total']} in all."
+    )
+
+
+def _local(moment: str) -> str:
+    from datetime import datetime
+
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M:%S %Z}"

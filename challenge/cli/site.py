@@ -1,0 +1,110 @@
+"""Commands that run this machine's site."""
+
+import os
+import socket
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Option
+
+from challenge.cli.offline import BuiltFolder
+from challenge.startup import load_django, prepare_site
+from scoring.errors import InputError
+
+Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
+LOOPBACK = "127.0.0.1"
+
+
+def serve(port: Port = 8000, host: Annotated[str, Option(help="The address to listen on.")] = LOOPBACK) -> None:
+    """Migrate the database and serve the site.
+
+    Without REDIS_URL it also runs the jobs. FUNCARENA_HOME is the data folder.
+    """
+
+    def greet() -> None:
+        from challenge.accounts.services import setup_link
+
+        if link := setup_link():
+            print(f"Create the administrator with this one-time link:\n  {link}")
+
+    _serve(host, port, greet)
+
+
+def demo(port: Port = 8000) -> None:
+    """Serve a throwaway site that is filled with simulated challenges."""
+    from tempfile import TemporaryDirectory
+
+    def fill() -> None:
+        from challenge.demo.fill import fill_site
+
+        fill_site()
+
+    # The demo never touches a real site, whatever the environment says.
+    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL"):
+        os.environ.pop(name, None)
+    with TemporaryDirectory(prefix="funcarena-demo-", ignore_cleanup_errors=True) as home:
+        os.environ["FUNCARENA_HOME"] = home
+        _serve(LOOPBACK, port, fill)
+
+
+def worker(
+    queues: Annotated[list[str] | None, Option("--queue", help="scoring or general. The default is both.")] = None,
+) -> None:
+    """Run a Celery worker. It needs the site's DATABASE_URL, REDIS_URL and FUNCARENA_HOME."""
+    load_django()
+    from django.conf import settings
+
+    from challenge.celery import app
+    from challenge.jobs.models import Queue
+    from challenge.jobs.worker import start_sweeping
+
+    if not settings.REDIS_URL:
+        raise InputError("set REDIS_URL; without it, `funcarena serve` runs the jobs itself")
+    if unknown := set(queues or ()) - set(Queue.values):
+        raise InputError(f"there is no queue {min(unknown)!r}; choose from {', '.join(Queue.values)}")
+    start_sweeping()
+    # Threads suffice, since each job runs in a process of its own.
+    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE}", "--without-mingle", "--without-gossip"]
+    app.worker_main(["worker", f"--queues={','.join(queues or Queue.values)}", *options])
+
+
+def publish(
+    folder: BuiltFolder,
+    slug: Annotated[str | None, Option(help="The name in links. The default comes from the title.")] = None,
+    organizer: Annotated[str | None, Option(metavar="EMAIL", help="The default is the administrator.")] = None,
+    days: Annotated[float, Option(min=0, max=3650, help="How long the first round stays open.")] = 30,
+    draft: Annotated[bool, Option("--draft", help="Leave it for an organizer to review and publish.")] = False,
+) -> None:
+    """Put a built challenge on this machine's site, with a round that opens now.
+
+    Run again, it adds the folder's new prospective sets.
+    """
+    prepare_site()
+    from django.conf import settings
+
+    from challenge.challenges.local import publish_folder
+
+    challenge = publish_folder(folder, slug=slug, organizer=organizer, days=days, draft=draft)
+    print(f"{challenge.title} is at {settings.SITE_URL}{challenge.get_absolute_url()} ({challenge.visibility}).")
+
+
+def _serve(host: str, port: int, when_up: Callable[[], None]) -> None:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}:{port} ({error.strerror}); try another --port") from None
+    os.environ.setdefault("FUNCARENA_URL", f"http://{LOOPBACK}:{port}")
+    prepare_site()
+    from django.conf import settings
+
+    from challenge.jobs.worker import start_polling, start_sweeping
+    from challenge.processes import start_child
+
+    with start_child("challenge.server", f"{host}:{port}") as server:
+        if not settings.REDIS_URL:
+            start_polling()
+            start_sweeping()
+        when_up()
+        print(f"FuncArena is at {settings.SITE_URL}, with its data in {settings.HOME}. Ctrl-C stops it.", flush=True)
+        sys.exit(server.wait())

@@ -1,0 +1,1 @@
+"""The participant's side of the API. It does not load Django."""

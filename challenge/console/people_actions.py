@@ -1,0 +1,103 @@
+"""What organizers do with people, teams and their submissions."""
+
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+
+from challenge.submissions import services as submissions
+from challenge.teams import services as teams
+from challenge.teams.models import Role
+from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
+
+
+class Invite(ChallengeAction):
+    """A guest can see a challenge that is by invitation, and found or join a team in it.
+    A co-organizer sees all private data, and can never be on a team here."""
+
+    route, url_name, heading, button = f"{INSIDE}invitations/new/", "invite", "Invite someone", "Send invitation"
+    returns_to = "console-people"
+    email = forms.EmailField(label="E-mail address")
+    role = forms.ChoiceField(
+        label="As", choices=[(Role.GUEST, "Guest"), (Role.ORGANIZER, "Co-organizer")], initial=Role.GUEST
+    )
+
+    def perform(self, **fields: Any) -> Done:
+        return Done(f"Invited {fields['email']}.", id=teams.invite(self.challenge, self.user, **fields).pk)
+
+
+class CancelInvitation(ChallengeAction):
+    route = f"{INSIDE}invitations/<int:invitation>/cancel/"
+    url_name, heading, button, returns_to = "cancel-invitation", "Cancel an invitation", "Cancel it", "console-people"
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.invitations, pk=keys["invitation"])
+
+    def perform(self, **fields: Any) -> Done:
+        teams.drop_invitation(self.subject, self.user)
+        return Done("The invitation is cancelled.")
+
+
+class RemoveOrganizer(ChallengeAction):
+    """They stay admitted as a guest, but can never be on a team here."""
+
+    route, url_name, heading = f"{INSIDE}people/<int:seat>/remove/", "remove-organizer", "Remove an organizer"
+    button, returns_to = "Remove", "challenge"
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.seats, pk=keys["seat"], role=Role.ORGANIZER)
+
+    def perform(self, **fields: Any) -> Done:
+        teams.vacate(self.subject, self.user)
+        return Done(f"{self.subject} no longer organizes this challenge.")
+
+
+class Disqualify(ChallengeAction):
+    """The team can no longer submit, and its entries leave every comparison. Everyone can read the reason."""
+
+    route, url_name, heading = f"{INSIDE}teams/<int:team>/disqualify/", "disqualify", "Disqualify a team"
+    button, returns_to = "Disqualify", "console-people"
+    reason = long_text("Reason", most=2000, rows=3)
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.teams, pk=keys["team"])
+
+    def perform(self, **fields: Any) -> Done:
+        submissions.disqualify(self.subject, self.user, fields.get("reason", ""))
+        return Done(f"{self.subject} is {'disqualified' if fields else 'reinstated'}.")
+
+
+class Reinstate(Disqualify):
+    """The team's entries count again."""
+
+    route, url_name, heading, button = (
+        f"{INSIDE}teams/<int:team>/reinstate/",
+        "reinstate",
+        "Reinstate a team",
+        "Reinstate",
+    )
+    reason = None  # type: ignore[assignment]
+
+
+class Refund(ChallengeAction):
+    """The submission stays, but no longer uses up the team's quota."""
+
+    route, url_name, heading = f"{INSIDE}submissions/<int:submission>/refund/", "refund", "Refund a submission"
+    button, returns_to = "Refund", "console-submissions"
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.submissions.exclude(team=None), pk=keys["submission"])
+
+    def perform(self, **fields: Any) -> Done:
+        submissions.refund(self.subject, self.user)
+        return Done("Refunded.")
+
+
+class Rescore(ChallengeAction):
+    """Failed submissions are tried again, and missing results are computed. No result is removed."""
+
+    route, url_name, heading, button, returns_to = f"{INSIDE}rescore/", "rescore", "Rescore", "Rescore", "console-jobs"
+
+    def perform(self, **fields: Any) -> Done:
+        submissions.rescore(self.challenge, self.user)
+        return Done("The jobs are queued.")

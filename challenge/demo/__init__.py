@@ -1,0 +1,1 @@
+"""Fill a site with simulated challenges."""

@@ -1,0 +1,1 @@
+"""Durable background work. This package knows no kind of job."""

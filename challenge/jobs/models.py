@@ -1,0 +1,46 @@
+from django.db import models
+from django.utils import timezone
+
+from challenge.states import Stateful
+
+
+class Queue(models.TextChoices):
+    SCORING = "scoring"
+    GENERAL = "general"
+
+
+class Job(Stateful):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+    REACHED_FROM = {
+        State.RUNNING: (State.QUEUED,),
+        State.QUEUED: (State.RUNNING,),
+        State.DONE: (State.RUNNING,),
+        State.FAILED: (State.RUNNING,),
+    }
+
+    kind = models.CharField(max_length=200, help_text="The import path of the task.")
+    argument = models.JSONField()
+    label = models.CharField(max_length=200)
+    scope = models.CharField(max_length=100, blank=True, db_index=True, help_text="Who may read the log.")
+    queue = models.CharField(max_length=20, choices=Queue)
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(default=timezone.now, help_text="When to start; once running, the lease's end.")
+    woken_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    log = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["state", "due_at"])]
+
+    def __str__(self) -> str:
+        return self.label

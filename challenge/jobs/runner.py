@@ -1,0 +1,110 @@
+"""Run one job. Celery workers and the built-in worker both call `run_job`."""
+
+import logging
+import subprocess
+import traceback
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from datetime import datetime, timedelta
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from challenge.jobs.child import OUT_OF_MEMORY
+from challenge.jobs.models import Job
+from challenge.jobs.tasks import Task
+from challenge.processes import start_child
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 3
+RETRY_SECONDS = 5
+LOG_BYTES = 20_000
+
+
+class Outcome(NamedTuple):
+    output: str = ""
+    failure: str = ""
+    worth_retrying: bool = True
+
+
+def run_job(job_id: int) -> None:
+    try:
+        job = Job.objects.filter(pk=job_id, state=Job.State.QUEUED, due_at__lte=timezone.now()).first()
+        if job and claim(job):
+            finish(job, _run_with_lease(job))
+    finally:
+        # Worker threads are long-lived, and a connection that the server dropped would stay broken.
+        connection.close()
+
+
+def claim(job: Job) -> bool:
+    changes = {"attempts": job.attempts + 1, "due_at": _lease_end(), "started_at": timezone.now()}
+    return job.move(Job.State.RUNNING, Q(attempts=job.attempts), **changes)
+
+
+def finish(job: Job, outcome: Outcome, only_if: Q | None = None) -> None:
+    """Record how an attempt ended, unless the job has meanwhile passed to another worker."""
+    own, now = Q(attempts=job.attempts) & (only_if or Q()), timezone.now()
+    log = f"{job.log}{outcome.output}Attempt {job.attempts}: {outcome.failure or 'done'}.\n"
+    with transaction.atomic():
+        if not outcome.failure:
+            job.move(Job.State.DONE, own, log=log, finished_at=now)
+        elif outcome.worth_retrying and job.attempts < MOST_ATTEMPTS:
+            job.move(Job.State.QUEUED, own, log=log, due_at=now + timedelta(seconds=RETRY_SECONDS * job.attempts))
+        elif job.move(Job.State.FAILED, own, log=log, finished_at=now):
+            logger.error("Job %s (%s) failed: %s", job.pk, job.label, outcome.failure)
+            import_string(job.kind).on_failure(job.argument, outcome.failure)
+
+
+def _run_with_lease(job: Job) -> Outcome:
+    task: Task = import_string(job.kind)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(_run_in_child, job) if task.isolated else pool.submit(_run_here, task, job)
+        while not wait([running], settings.JOB_LEASE_SECONDS / 4).done:
+            try:
+                Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts).update(
+                    due_at=_lease_end()
+                )
+            except DatabaseError:
+                connection.close()
+        return running.result()
+
+
+def _run_here(task: Task, job: Job) -> Outcome:
+    try:
+        task.run(job.argument)
+    except Exception:
+        return Outcome(traceback.format_exc(), "an internal error occurred")
+    finally:
+        connection.close()
+    return Outcome()
+
+
+def _run_in_child(job: Job) -> Outcome:
+    failure, worth_retrying = "", True
+    with (
+        TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch,
+        TemporaryFile(dir=scratch) as output,
+        start_child("challenge.jobs.child", job.pk, scratch, stdout=output, stderr=output) as child,
+    ):
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(settings.JOB_SECONDS)
+        if child.returncode is None:
+            child.kill()
+            failure, worth_retrying = f"it ran past the time limit of {settings.JOB_SECONDS} s", False
+        elif child.returncode == OUT_OF_MEMORY:
+            failure, worth_retrying = f"it needed more than {settings.JOB_MEMORY_BYTES >> 20:,} MiB of memory", False
+        elif child.returncode:
+            failure = "its process was killed" if child.returncode < 0 else "an internal error occurred"
+        output.seek(max(output.seek(0, 2) - LOG_BYTES, 0))
+        return Outcome(output.read().decode(errors="replace").replace("\0", ""), failure, worth_retrying)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)

@@ -1,0 +1,63 @@
+"""Declare a kind of job, and queue one."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from challenge.jobs.models import Job, Queue
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A function of one JSON argument. It may run twice, so a second run must be harmless."""
+
+    run: Callable[[Any], None]
+    queue: Queue = Queue.GENERAL
+    on_failure: Callable[[Any, str], None] = lambda argument, cause: None
+    """Called with the cause once the last attempt has failed."""
+    isolated: bool = True
+    """Whether it needs a process of its own, with caps on memory and time."""
+
+    @property
+    def kind(self) -> str:
+        return f"{self.run.__module__}.{self.run.__name__}"
+
+    def jobs(self) -> QuerySet[Job]:
+        return Job.objects.filter(kind=self.kind)
+
+    def enqueue(self, argument: Any, label: str, scope: str = "") -> None:
+        """The job is part of the caller's transaction. An equal job that has not started serves for both."""
+        # The update locks that job's row, so no worker starts it before the caller has committed.
+        if self.jobs().filter(state=Job.State.QUEUED, attempts=0, argument=argument).update(due_at=timezone.now()):
+            return
+        job = Job.objects.create(kind=self.kind, argument=argument, label=label[:200], scope=scope, queue=self.queue)
+        transaction.on_commit(partial(wake, job))
+
+
+def task(**options: Any) -> Callable[[Callable[[Any], None]], Task]:
+    return partial(Task, **options)
+
+
+def wake(job: Job) -> bool:
+    """Tell the Celery workers, if there are any. Returns whether the broker took the message."""
+    if not settings.REDIS_URL:
+        return True
+    from kombu.exceptions import OperationalError
+
+    from challenge.celery import run_job_task
+
+    try:
+        run_job_task.apply_async((job.pk,), queue=job.queue)
+    except OperationalError as error:
+        logger.warning("The broker is out of reach; the sweep will wake job %s: %s", job.pk, error)
+        return False
+    return True

@@ -1,0 +1,69 @@
+"""The loops that keep jobs moving: the sweep, and the worker that serves when there is no broker."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from challenge.jobs.models import Job, Queue
+from challenge.jobs.runner import Outcome, finish, run_job
+from challenge.jobs.tasks import wake
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
+SWEEP_SECONDS = 2
+WAKE_AGAIN_AFTER = timedelta(seconds=30)
+
+
+def start_sweeping() -> None:
+    """A thread and not a Celery schedule, so that it also works while the broker is down."""
+    _keep_running(sweep, SWEEP_SECONDS)
+
+
+def start_polling() -> None:
+    for queue in Queue:
+        for _ in range(settings.JOBS_AT_ONCE):
+            _keep_running(partial(_empty_queue, queue), POLL_SECONDS)
+
+
+def sweep() -> None:
+    """Take back the jobs of dead workers, repeat lost wake-ups, and do what the clock calls for."""
+    now = timezone.now()
+    for job in Job.objects.filter(state=Job.State.RUNNING, due_at__lt=now):
+        finish(job, Outcome(failure="its worker stopped"), only_if=Q(due_at__lt=now))
+    unwoken = Q(woken_at__lt=now - WAKE_AGAIN_AFTER) | Q(attempts__gt=0, woken_at__lt=F("due_at"))
+    for job in Job.objects.filter(unwoken, state=Job.State.QUEUED, due_at__lte=now).order_by("id"):
+        if not wake(job):
+            break
+        Job.objects.filter(pk=job.pk).update(woken_at=now)
+    for path in settings.PERIODIC_WORK:
+        import_string(path)()
+
+
+def _empty_queue(queue: Queue) -> None:
+    waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED).order_by("id").values_list("pk", flat=True)
+    while job_id := waiting.filter(due_at__lte=timezone.now()).first():
+        run_job(job_id)
+
+
+def _keep_running(work: Callable[[], None], pause: float) -> None:
+    def loop() -> None:
+        while True:
+            try:
+                work()
+            except Exception:
+                logger.exception("Background work failed, and will be tried again")
+                connection.close()
+                time.sleep(SWEEP_SECONDS)
+            time.sleep(pause)
+
+    threading.Thread(target=loop, daemon=True).start()

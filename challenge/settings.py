@@ -1,0 +1,197 @@
+"""Settings come from the environment. docs/hosting.md lists them."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+
+from challenge.home import home_folder, stored_secret_key
+
+env = environ.Env()
+ROOT = Path(__file__).parent.parent
+HOME = home_folder()
+
+SITE_URL: str = env.str("FUNCARENA_URL", "http://127.0.0.1:8000").rstrip("/")
+SECRET_KEY = env.str("FUNCARENA_SECRET_KEY", "") or stored_secret_key(HOME)
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if SITE_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # Behind the proxy that ends TLS, every visitor would otherwise share one sign-in rate limit.
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+
+ORCID_CLIENT_ID = env.str("ORCID_CLIENT_ID", "")
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    *(["allauth.socialaccount.providers.orcid"] if ORCID_CLIENT_ID else []),
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+    "challenge.accounts",
+    "challenge.audit",
+    "challenge.challenges",
+    "challenge.jobs",
+    "challenge.results",
+    "challenge.submissions",
+    "challenge.teams",
+    "challenge.uploads",
+    "challenge.web",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "challenge.uploads.gate.UploadGate",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "challenge.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ROOT / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["challenge.web.templatetags.site", "django.contrib.humanize.templatetags.humanize"],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ROOT / "static"]
+# Served from the installed packages, so there is no collection step to forget.
+WHITENOISE_USE_FINDERS = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    if not env.str("DATABASE_URL", ""):
+        DATABASES["default"]["NAME"] = HOME / "site.sqlite3"
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# In the database, so that all processes share the rate limits even while Redis is down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+# No URL serves this folder. Each download goes through a view that asks the disclosure policy.
+STORAGES = {
+    "default": {"BACKEND": "challenge.storage.DurableStorage", "OPTIONS": {"location": HOME / "files"}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_TEMP_DIR = str(HOME / "tmp")
+FILE_UPLOAD_HANDLERS = ["challenge.uploads.receiving.StampingHandler"]
+WEB_PROCESSES = env.int("FUNCARENA_WEB_PROCESSES", 2)
+PAGE_THREADS = 8
+UPLOAD_THREADS = 32
+
+REDIS_URL: str = env.str("REDIS_URL", "")
+JOBS_AT_ONCE = env.int("FUNCARENA_JOBS_AT_ONCE", 2)
+JOB_SECONDS = env.int("FUNCARENA_JOB_SECONDS", 3600)
+JOB_MEMORY_BYTES = env.int("FUNCARENA_JOB_MEMORY_BYTES", 16 << 30)
+JOB_LEASE_SECONDS = env.int("FUNCARENA_JOB_LEASE_SECONDS", 60)
+PERIODIC_WORK = [
+    "challenge.results.boards.settle_closed_rounds",
+    "challenge.submissions.services.drop_abandoned",
+    "challenge.uploads.services.expire_unfinished",
+]
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[FuncArena] "
+MFA_TOTP_ISSUER = "FuncArena"
+SOCIALACCOUNT_PROVIDERS = {
+    "orcid": {"APPS": [{"client_id": ORCID_CLIENT_ID, "secret": env.str("ORCID_CLIENT_SECRET", "")}]}
+}
+
+if env.str("EMAIL_URL", ""):
+    vars().update(env.email_url("EMAIL_URL"))
+else:
+    EMAIL_BACKEND = "challenge.accounts.mail.ConsoleBackend"
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = env.str("FUNCARENA_FROM_EMAIL", f"funcarena@{urlsplit(SITE_URL).hostname}")
+
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "challenge.web.api.handle_exception",
+}
+KNOX_TOKEN_MODEL = "knox.AuthToken"
+SPECTACULAR_SETTINGS = {
+    "TITLE": "FuncArena",
+    "DESCRIPTION": "Send `Authorization: Token YOUR_TOKEN`. Lists are paged; add `?format=csv` for a whole table.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,21 @@
+"""Load Django, and bring the database up to date."""
+
+import os
+
+
+def load_django() -> None:
+    import django
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "challenge.settings")
+    django.setup()
+
+
+def prepare_site() -> None:
+    load_django()
+    from django.core.management import call_command
+
+    from challenge.submissions.scoring import rescore_outdated
+
+    call_command("migrate", verbosity=0)
+    call_command("createcachetable", verbosity=0)
+    rescore_outdated()

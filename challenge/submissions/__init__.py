@@ -1,0 +1,1 @@
+"""Submissions: quotas, scoring, and which one counts."""

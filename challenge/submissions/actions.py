@@ -1,0 +1,80 @@
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+
+from challenge.submissions import services
+from challenge.teams.actions import TeamAction
+from challenge.uploads.receiving import Received
+from challenge.web.actions import INSIDE, Done, long_text
+
+ONE = f"{INSIDE}submissions/<int:submission>/"
+
+
+class Submit(TeamAction):
+    """Any form that `funcarena check` accepts. A refused file costs no quota."""
+
+    route, url_name, heading, button = f"{INSIDE}submissions/new/", "submit", "Submit predictions", "Upload"
+    file = forms.FileField(label="Prediction file")
+
+    def perform(self, **fields: Any) -> Done:
+        submission = services.submit_file(self.team, self.user, Received(fields["file"], fields["file"].received_at))
+        return Done("Your file is stored.", submission.get_absolute_url(), submission.pk)
+
+
+class OnSubmission(TeamAction):
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.viewer.submissions(), pk=keys["submission"])
+
+    def back(self) -> str:
+        return str(self.subject.get_absolute_url())
+
+
+class Choose(OnSubmission):
+    """This submission counts, whatever you upload later. The choice freezes at the deadline."""
+
+    route, url_name, heading, button = f"{ONE}choose/", "choose", "Choose your entry", "Make this one count"
+
+    def perform(self, **fields: Any) -> Done:
+        services.choose(self.subject, self.user, True)
+        return Done("This submission now counts.")
+
+
+class Unchoose(OnSubmission):
+    """Your latest scored submission counts again."""
+
+    route, url_name, heading, button = f"{ONE}unchoose/", "unchoose", "Count the latest", "Count the latest"
+
+    def perform(self, **fields: Any) -> Done:
+        services.choose(self.subject, self.user, False)
+        return Done("Your latest submission now counts.")
+
+
+class Withdraw(OnSubmission):
+    """Before the deadline, another of your submissions counts in its place.
+    After it, the entry is marked as withdrawn and no other takes its place. The quota is not refunded."""
+
+    route, url_name, heading, button = f"{ONE}withdraw/", "withdraw", "Withdraw a submission", "Withdraw"
+    irreversible = True
+
+    def perform(self, **fields: Any) -> Done:
+        services.withdraw(self.subject, self.user)
+        return Done("Withdrawn.")
+
+
+class Describe(OnSubmission):
+    """Both texts are public once the entry is on a leaderboard. Your next submission starts with the same."""
+
+    route, url_name, heading = f"{ONE}describe/", "describe", "Describe your method"
+    method = long_text("Method", most=10_000, rows=6, required=False)
+    outside_data = long_text(
+        "Outside data", most=2000, rows=3, required=False, help_text="Anything beyond the release. Blank means none."
+    )
+
+    def find(self, **keys: Any) -> None:
+        super().find(**keys)
+        self.initial = {name: getattr(self.subject, name) for name in self.fields}
+
+    def perform(self, **fields: Any) -> Done:
+        services.describe(self.subject, self.user, **fields)
+        return Done("Saved.")

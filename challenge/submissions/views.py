@@ -1,0 +1,21 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from challenge.disclosure import look_up
+from challenge.results.layout import measure_table
+from challenge.results.rows import submission_rows
+from challenge.submissions.counting import counted
+from challenge.web.pages import challenge_page
+
+
+def submission(request: HttpRequest, slug: str, submission: int) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    shown = get_object_or_404(viewer.submissions(), pk=submission)
+    return challenge_page(
+        request,
+        viewer,
+        "submissions/submission.html",
+        submission=shown,
+        counts=shown.round and shown in counted(shown.round, shown.team),
+        results=[row | {"table": measure_table(row["standings"])} for row in submission_rows(viewer, shown)],
+    )

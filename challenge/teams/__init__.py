@@ -1,0 +1,1 @@
+"""Teams, and who takes which part in a challenge."""

@@ -1,0 +1,73 @@
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+
+from challenge.challenges.models import Challenge
+
+
+class Team(models.Model):
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="teams")
+    name = models.CharField(max_length=60)
+    accepted_rules = models.PositiveSmallIntegerField(help_text="The last version that the team accepted.")
+    disqualified_for = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("challenge", Lower("name"), name="team_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.challenge.slug, self.pk])
+
+
+class Role(models.TextChoices):
+    ORGANIZER = "organizer"
+    CAPTAIN = "captain"
+    MEMBER = "member"
+    GUEST = "guest"
+
+
+class Seat(models.Model):
+    """A person's one part in a challenge, so nobody is on two teams, or organizes and competes."""
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="seats")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seats")
+    role = models.CharField(max_length=20, choices=Role, default=Role.GUEST)
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="seats")
+    has_organized = models.BooleanField(default=False, help_text="Has seen private data, so may never compete.")
+    left_with_submissions = models.BooleanField(default=False, help_text="A new team would be a new quota.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint("challenge", "user", name="one_seat_per_person"),
+            models.UniqueConstraint("team", condition=models.Q(role="captain"), name="one_captain_per_team"),
+            models.CheckConstraint(
+                name="only_competitors_have_a_team",
+                condition=models.Q(role__in=["captain", "member"], team__isnull=False, has_organized=False)
+                | models.Q(role__in=["organizer", "guest"], team__isnull=True),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.user.email
+
+
+class Invitation(models.Model):
+    """Open to whoever has verified the address, so a forwarded e-mail admits nobody."""
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="invitations")
+    email = models.EmailField(db_index=True)
+    role = models.CharField(max_length=20, choices=Role)
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="invitations")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.email} as {self.role}" + (f" of {self.team}" if self.team else "")

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from challenge.disclosure import Need, look_up
+from challenge.refusal import Refused
+from challenge.submissions.counting import counted
+from challenge.submissions.quota import current_quota, round_to_submit_to
+from challenge.teams.models import Team
+from challenge.web.pages import challenge_page, paged
+
+
+@login_not_required
+def teams(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    return challenge_page(request, viewer, "teams/teams.html", page=paged(request, viewer.challenge.teams.all()))
+
+
+def workspace(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug, Need.TEAM)
+    team, obstacle = viewer.own_team(), ""
+    try:
+        round_to_submit_to(team, timezone.now())
+    except Refused as refusal:
+        obstacle = str(refusal)
+    page = paged(request, viewer.submissions())
+    return challenge_page(
+        request,
+        viewer,
+        "teams/workspace.html",
+        **workspace_of(team),
+        obstacle=obstacle,
+        page=page,
+        pending=any(submission.pending for submission in page),
+        counting=[entry for round_ in viewer.challenge.rounds.all() for entry in counted(round_, team)],
+    )
+
+
+def workspace_of(team: Team) -> dict[str, Any]:
+    return {
+        "team": team,
+        "members": team.seats.select_related("user"),
+        "invitations": team.invitations.select_related("challenge"),
+        "quota": current_quota(team),
+    }

@@ -1,0 +1,1 @@
+"""Receive files, resumably, and keep them byte for byte."""

@@ -1,0 +1,38 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Upload(models.Model):
+    """A file as it was sent. Storage cannot append, so it is kept as the chunks that it came in."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    team = models.ForeignKey("teams.Team", models.PROTECT, null=True, related_name="uploads")
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="uploads")
+    file_name = models.CharField(max_length=200)
+    length = models.PositiveBigIntegerField()
+    offset = models.PositiveBigIntegerField(default=0)
+    touched_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="upload_within_length", condition=models.Q(offset__lte=models.F("length")))
+        ]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class Chunk(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
+    offset = models.PositiveBigIntegerField()
+    stored_name = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["offset"]
+        constraints = [models.UniqueConstraint("upload", "offset", name="one_chunk_per_offset")]
+
+    def __str__(self) -> str:
+        return self.stored_name

@@ -1,0 +1,80 @@
+"""Store an upload chunk by chunk, and read it back."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from challenge.refusal import Refused
+from challenge.uploads.models import Upload
+
+UNFINISHED_LIFE = timedelta(days=1)
+
+
+def plain_file_name(name: str) -> str:
+    """The sender's name for a file, without folders or control characters. It never names a stored file."""
+    name = name.replace("\\", "/").rpartition("/")[2]
+    return "".join(filter(str.isprintable, name)).strip(" .")[-200:] or "predictions"
+
+
+def append(upload: Upload, chunk: "File[Any]", then: Callable[[], None] = lambda: None) -> None:
+    """Store a chunk at the upload's offset. `then` runs in the transaction that moves the offset."""
+    start, end = upload.offset, upload.offset + chunk.size
+    stored_name = default_storage.save(f"uploads/{upload.pk}/{start:012}-{secrets.token_hex(4)}", chunk)
+    try:
+        with transaction.atomic():
+            if not Upload.objects.filter(pk=upload.pk, offset=start).update(offset=end, touched_at=timezone.now()):
+                raise Refused("Another request has written to this upload. Ask for its offset, and go on from there.")
+            upload.chunks.create(offset=start, stored_name=stored_name)
+            then()
+    except Refused:
+        # After any other error the commit may have gone through, so the chunk has to stay.
+        default_storage.delete(stored_name)
+        raise
+    upload.offset = end
+
+
+def read_upload(upload: Upload) -> Iterator[bytes]:
+    for stored_name in list(upload.chunks.values_list("stored_name", flat=True)):
+        with default_storage.open(stored_name) as file:
+            yield from file.chunks(1 << 20)
+
+
+@contextmanager
+def local_file(upload: Upload) -> Iterator[Path]:
+    chunks = list(upload.chunks.all())
+    if len(chunks) == 1:
+        yield Path(default_storage.path(chunks[0].stored_name))
+        return
+    with NamedTemporaryFile() as whole:
+        whole.writelines(read_upload(upload))
+        whole.flush()
+        yield Path(whole.name)
+
+
+def unfinished() -> QuerySet[Upload]:
+    return Upload.objects.filter(offset__lt=F("length"), submission=None)
+
+
+@transaction.atomic
+def discard(upload: Upload) -> None:
+    """Does nothing to an upload that has become a submission."""
+    names = list(upload.chunks.values_list("stored_name", flat=True))
+    if unfinished().filter(pk=upload.pk).delete()[0]:
+        for name in names:
+            transaction.on_commit(partial(default_storage.delete, name))
+
+
+def expire_unfinished() -> None:
+    for upload in unfinished().filter(touched_at__lt=timezone.now() - UNFINISHED_LIFE):
+        discard(upload)

@@ -1,0 +1,129 @@
+"""Everything that people can do is an Action: one form that serves as a page and as an API route."""
+
+from types import ModuleType
+from typing import Any, ClassVar, NamedTuple
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path, reverse
+from django.utils.cache import add_never_cache_headers
+
+from challenge.accounts.models import User
+from challenge.disclosure import Need, look_up
+from challenge.refusal import Refused
+
+INSIDE = "challenges/<slug:slug>/"
+
+
+class Done(NamedTuple):
+    message: str
+    url: str = ""
+    """Where to go next, if not back."""
+    id: int | None = None
+    secret: str = ""
+    """Shown once, and never put in a session or cookie."""
+
+
+class Action(forms.Form):
+    """A subclass's docstring is shown above its form, and in the API's documentation."""
+
+    route: ClassVar[str]
+    """The page's path. The API's is the same, without a closing `new/`."""
+    url_name: ClassVar[str]
+    heading: ClassVar[str]
+    button: ClassVar[str] = "Save"
+    irreversible: ClassVar[bool] = False
+    page_template: ClassVar[str] = "action.html"
+    subject: Any = None
+    """What it acts on, which the page names."""
+
+    def __init__(self, user: User, keys: dict[str, Any], data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
+        self.user = user
+        self.locate(**keys)
+
+    def locate(self, **keys: Any) -> None:
+        """Fetch and authorize what the path names, and set `initial`."""
+
+    def perform(self, **fields: Any) -> Done:
+        raise NotImplementedError
+
+    def back(self) -> str:
+        return reverse("account")
+
+    def context(self) -> dict[str, Any]:
+        return {"form": self, "note": type(self).__doc__, "back": self.back()}
+
+
+class ChallengeAction(Action):
+    need: ClassVar[Need] = Need.ORGANIZE
+    returns_to: ClassVar[str] = "console"
+
+    def locate(self, **keys: Any) -> None:
+        self.viewer = look_up(self.user, keys.pop("slug"), self.need)
+        self.challenge = self.viewer.challenge
+        self.find(**keys)
+
+    def find(self, **keys: Any) -> None:
+        """The same as `locate`, for what lies inside the challenge."""
+
+    def back(self) -> str:
+        return reverse(self.returns_to, args=[self.challenge.slug])
+
+    def context(self) -> dict[str, Any]:
+        return super().context() | {"viewer": self.viewer, "challenge": self.challenge}
+
+
+def actions_in(*modules: ModuleType) -> list[type[Action]]:
+    return [
+        found
+        for module in modules
+        for found in vars(module).values()
+        if isinstance(found, type) and issubclass(found, Action) and "route" in vars(found)
+    ]
+
+
+def page_pattern(action: type[Action]) -> URLPattern:
+    def view(request: HttpRequest, **keys: Any) -> HttpResponse:
+        posted = (request.POST, request.FILES) if request.method == "POST" else ()
+        form, status = action(signed_in(request), keys, *posted), 400 if posted else 200
+        if form.is_valid():
+            try:
+                done = form.perform(**form.cleaned_data)
+            except Refused as refusal:
+                form.add_error(None, str(refusal))
+                status = refusal.status
+            else:
+                if done.secret:
+                    response = render(request, "secret.html", {"done": done})
+                    add_never_cache_headers(response)
+                    return response
+                messages.success(request, done.message)
+                return redirect(done.url or form.back())
+        return render(request, action.page_template, form.context(), status=status)
+
+    return path(action.route, view, name=action.url_name)
+
+
+def signed_in(request: Any) -> User:
+    """For views behind the sign-in, which all are unless they say otherwise."""
+    user = request.user
+    assert isinstance(user, User)
+    return user
+
+
+def long_text(label: str, most: int = 50_000, rows: int = 10, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=most, widget=forms.Textarea({"rows": rows}), **options)
+
+
+class SeveralFiles(forms.FileField):
+    class Input(forms.FileInput):
+        allow_multiple_selected = True
+
+    widget = Input
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [file for one in data or [None] if (file := clean_one(one))]
