@@ -23,7 +23,8 @@ from scoring.files import whole_or_nothing
 from scoring.folder.private import FORMAT_VERSION, BuiltChallenge, Manifest, SetRecord, write_manifest
 from scoring.folder.release import category_name
 from scoring.formats.account import Account
-from scoring.formats.obo import read_obo, write_obo
+from scoring.formats.obo import write_obo
+from scoring.formats.ontologies import read_ontology
 from scoring.formats.tables import as_text, read_columns, write_table
 from scoring.limits import Limit
 from scoring.sparse import Sparse, only_rows, places
@@ -136,7 +137,7 @@ def _read_sources(
     config: Config, secret: Secret, progress: Progress
 ) -> tuple[Knowledge, list[MappedData], list[Account]]:
     progress("Reading the ontology")
-    ontology = read_obo(config.ontology)
+    ontology = read_ontology(config.ontology)
     names, accounts, excluded = Names(), [], set()
     if config.identifiers:
         progress("Reading the identifiers")

@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from scoring.errors import InputError
-from scoring.evaluation.names import MEASURES, WINS, ZTest
+from scoring.evaluation.names import RANKINGS, WINS, ZTest
 from scoring.evaluation.sets import Kind
 from scoring.formats.annotations import EVIDENCE_CODES, EXPERIMENTAL, NO_EVIDENCE_COLUMN
 from scoring.formats.text import read_lines
@@ -132,8 +132,8 @@ class Ranking(Section):
     @field_validator("by")
     @classmethod
     def _known_measure(cls, by: str) -> str:
-        if by.lower() not in (WINS, *MEASURES):
-            raise ValueError(f"use {WINS} or one of {', '.join(MEASURES)}")
+        if by.lower() not in RANKINGS:
+            raise ValueError(f"use one of {', '.join(RANKINGS)}")
         return by.lower()
 
 

@@ -6,12 +6,15 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from anonymize.config import Config
-from scoring.formats.text import read_blocks
+from scoring.formats.text import leading_bytes, read_blocks
+from scoring.formats.workbooks import is_workbook
 
 
 def fingerprint(value: object) -> str:
     digest = hashlib.sha256()
-    if isinstance(value, Path):
+    if isinstance(value, Path) and is_workbook(value, leading_bytes(value)):
+        digest.update(value.read_bytes())
+    elif isinstance(value, Path):
         for block in read_blocks(value):
             digest.update(block.data)
     elif isinstance(value, BaseModel):

@@ -12,13 +12,13 @@ from scoring.errors import InputError
 from scoring.evaluation.sets import Kind
 from scoring.folder.private import Manifest, SetRecord
 from scoring.formats.account import Account
-from scoring.formats.obo import read_obo
+from scoring.formats.ontologies import read_ontology
 from scoring.sparse import only_rows
 
 
 def add_prospective_set(snapshot: Snapshot, known: Knowledge, private: Path, manifest: Manifest) -> None:
     """Write the set's file, and enter it in `manifest`, which the caller saves."""
-    later = read_obo(snapshot.ontology) if snapshot.ontology else known.ontology
+    later = read_ontology(snapshot.ontology) if snapshot.ontology else known.ontology
     rules = snapshot.rules(known.rules)
     accounts = [Account(f"prospective set {snapshot.name}", snapshot.file)]
     statements = read_later(snapshot.file, known.names, known.rows, later, rules, accounts[0])

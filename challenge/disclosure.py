@@ -4,6 +4,7 @@ Feedback leaks labels: from the per-term AUCs of a few random uploads, a team ca
 held-out genes have a term. docs/disclosure.md has the table that this module enforces.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -30,6 +31,8 @@ class Need(Enum):
     VIEW = auto()
     TEAM = auto()
     CAPTAIN = auto()
+    CURATE = auto()
+    """An organizer, or an invited curator."""
     ORGANIZE = auto()
 
 
@@ -55,6 +58,8 @@ def look_up(user: User | AnonymousUser, slug: str, need: Need = Need.VIEW) -> "V
     viewer = Viewer(challenge, user if user.is_authenticated else None, seat)
     if need == Need.ORGANIZE and not viewer.organizes:
         raise PermissionDenied("Only this challenge's organizers can do that.")
+    if need == Need.CURATE and not viewer.curates:
+        raise PermissionDenied("Only this challenge's organizers and invited curators can do that.")
     if need in (Need.TEAM, Need.CAPTAIN):
         viewer.own_team()
     if need == Need.CAPTAIN and not viewer.is_captain:
@@ -71,6 +76,10 @@ class Viewer:
     @property
     def organizes(self) -> bool:
         return self.seat is not None and self.seat.role == Role.ORGANIZER
+
+    @property
+    def curates(self) -> bool:
+        return self.seat is not None and self.seat.role in (Role.ORGANIZER, Role.CURATOR)
 
     @property
     def is_captain(self) -> bool:
@@ -156,6 +165,18 @@ class Viewer:
         if not public:
             raise Http404("The truth comes out when the challenge is revealed.")
         return public
+
+    def open_analysis(self, what: object, set_names: Iterable[str] = ()) -> None:
+        """Admit the viewer to something that shows real names or per-term results on the named sets.
+
+        Everyone may see it once the challenge and those sets are revealed. Until then, only
+        organizers and curators may, and each look is recorded.
+        """
+        if self.challenge.revealed_at and not any(map(_withheld, self.challenge.sets.filter(name__in=set_names))):
+            return
+        if not self.curates:
+            raise PermissionDenied("This comes out when the challenge is revealed.")
+        self.record_access("viewed a hidden analysis", what)
 
     def record_access(self, action: str, what: object = "") -> None:
         record(self.challenge, self.user, action, what)

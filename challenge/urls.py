@@ -13,8 +13,10 @@ from challenge.challenges import views as challenges
 from challenge.console import api as console_api
 from challenge.console import build_actions, challenge_actions, people_actions, round_actions
 from challenge.console import views as console
+from challenge.reports import urls as reports
 from challenge.results import api as results_api
 from challenge.results import views as results
+from challenge.studies import urls as studies
 from challenge.submissions import actions as submission_actions
 from challenge.submissions import api as submissions_api
 from challenge.submissions import views as submissions
@@ -27,8 +29,18 @@ from challenge.web.api import api_patterns
 from challenge.web.pages import health
 
 BOARD = "rounds/<int:number>/sets/<str:set>/"
-ACTIONS = actions_in(
-    account_actions, challenge_actions, build_actions, round_actions, people_actions, team_actions, submission_actions
+ACTIONS = (
+    actions_in(
+        account_actions,
+        challenge_actions,
+        build_actions,
+        round_actions,
+        people_actions,
+        team_actions,
+        submission_actions,
+    )
+    + reports.ACTIONS
+    + studies.ACTIONS
 )
 
 CHALLENGE_PAGES = [
@@ -52,6 +64,8 @@ CHALLENGE_PAGES = [
     path("console/people/", console.people, name="console-people"),
     path("console/jobs/", console.jobs, name="console-jobs"),
     path("console/audit/", console.audit, name="console-audit"),
+    *reports.CHALLENGE_PAGES,
+    *studies.CHALLENGE_PAGES,
 ]
 
 CHALLENGE_API = {
@@ -87,6 +101,8 @@ CHALLENGE_API = {
     "audit/": console_api.Audit,
     "exports/": console_api.Exports,
     "exports/<int:export>/archive.zip": console_api.ExportFile,
+    **reports.CHALLENGE_API,
+    **studies.CHALLENGE_API,
 }
 API = {
     "account/": accounts_api.Account,

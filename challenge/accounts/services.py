@@ -37,7 +37,7 @@ def create_administrator(email: str, password: str) -> User:
     record(None, user, "became the administrator")
     # `funcarena publish` may have run before anybody could organize.
     for challenge in Challenge.objects.exclude(seats__role=Role.ORGANIZER):
-        Seat.objects.create(challenge=challenge, user=user, role=Role.ORGANIZER, has_organized=True)
+        Seat.objects.create(challenge=challenge, user=user, role=Role.ORGANIZER, saw_private_data=True)
     return user
 
 

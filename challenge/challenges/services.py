@@ -24,7 +24,7 @@ def create_challenge(organizers: Iterable[User], actor: User | None, **fields: o
             challenge = Challenge.objects.create(**fields)
             challenge.rules.create(version=1, text=DEFAULT_RULES.read_text("utf-8"))
             for user in organizers:
-                challenge.seats.create(user=user, role=Role.ORGANIZER, has_organized=True)
+                challenge.seats.create(user=user, role=Role.ORGANIZER, saw_private_data=True)
             record(challenge, actor, "created the challenge")
     except IntegrityError:
         raise Refused(f"The short name {fields['slug']} is taken.") from None

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from challenge.cli import offline, participant, site
+from challenge.cli import cafa, offline, participant, reports, site, studies
 from challenge.refusal import Refused
 from scoring.errors import InputError
 
@@ -23,6 +23,8 @@ for command in (
     *(participant.login, participant.download, participant.submit, participant.status),
 ):
     app.command()(command)
+for group in (reports, studies, cafa):
+    app.add_typer(group.commands)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from challenge.challenges.builds import SETTINGS_FILE, request_build
 from challenge.web.actions import INSIDE, ChallengeAction, Done, SeveralFiles
-from scoring.evaluation.names import MEASURES, WINS
+from scoring.evaluation.names import RANKINGS, WINS
 
 EVIDENCE = [("any", "All but IEA and ND"), ("experimental", "Experimental codes only")]
 DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "matrix"}
@@ -54,7 +54,7 @@ class BuildFromForm(Building):
         initial="3, 11, 31, 101, 301",
         help_text="Each category runs from one number of training genes up to the next.",
     )
-    rank_by = forms.ChoiceField(choices=[(WINS, "Wins minus losses"), *MEASURES.items()], initial=WINS)
+    rank_by = forms.ChoiceField(choices=list(RANKINGS.items()), initial=WINS)
 
     def perform(self, **fields: Any) -> Done:
         data = [(kind, file) for field, kind in DATA_FIELDS.items() for file in fields[field]]

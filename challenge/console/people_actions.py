@@ -13,13 +13,15 @@ from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
 
 class Invite(ChallengeAction):
     """A guest can see a challenge that is by invitation, and found or join a team in it.
-    A co-organizer sees all private data, and can never be on a team here."""
+    A curator sees the analyses, and a co-organizer all private data; neither can ever be on a team here."""
 
     route, url_name, heading, button = f"{INSIDE}invitations/new/", "invite", "Invite someone", "Send invitation"
     returns_to = "console-people"
     email = forms.EmailField(label="E-mail address")
     role = forms.ChoiceField(
-        label="As", choices=[(Role.GUEST, "Guest"), (Role.ORGANIZER, "Co-organizer")], initial=Role.GUEST
+        label="As",
+        choices=[(Role.GUEST, "Guest"), (Role.CURATOR, "Curator"), (Role.ORGANIZER, "Co-organizer")],
+        initial=Role.GUEST,
     )
 
     def perform(self, **fields: Any) -> Done:
@@ -41,15 +43,19 @@ class CancelInvitation(ChallengeAction):
 class RemoveOrganizer(ChallengeAction):
     """They stay admitted as a guest, but can never be on a team here."""
 
-    route, url_name, heading = f"{INSIDE}people/<int:seat>/remove/", "remove-organizer", "Remove an organizer"
+    route, url_name, heading = (
+        f"{INSIDE}people/<int:seat>/remove/",
+        "remove-organizer",
+        "Remove an organizer or curator",
+    )
     button, returns_to = "Remove", "challenge"
 
     def find(self, **keys: Any) -> None:
-        self.subject = get_object_or_404(self.challenge.seats, pk=keys["seat"], role=Role.ORGANIZER)
+        self.subject = get_object_or_404(self.challenge.seats, pk=keys["seat"], role__in=(Role.ORGANIZER, Role.CURATOR))
 
     def perform(self, **fields: Any) -> Done:
         teams.vacate(self.subject, self.user)
-        return Done(f"{self.subject} no longer organizes this challenge.")
+        return Done(f"{self.subject} is now a guest.")
 
 
 class Disqualify(ChallengeAction):

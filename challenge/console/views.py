@@ -41,7 +41,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         viewer,
         "console/people.html",
-        organizers=seats.filter(role=Role.ORGANIZER),
+        insiders=seats.filter(role__in=(Role.ORGANIZER, Role.CURATOR)),
         guests=seats.filter(role=Role.GUEST),
         invitations=challenge.invitations.select_related("team"),
         page=paged(request, challenge.teams.prefetch_related("seats__user")),

@@ -21,6 +21,8 @@ from challenge.challenges.archives import open_built
 from challenge.challenges.local import publish_folder
 from challenge.challenges.models import Challenge
 from challenge.jobs.models import Job
+from challenge.reports import demo as reports
+from challenge.studies import demo as studies
 from challenge.submissions.services import describe, submit_file
 from challenge.teams.services import create_team
 from challenge.uploads.receiving import Received
@@ -61,6 +63,8 @@ def fill_site() -> None:
     _wait_for_results(finished)
     services.reveal_set(finished, organizer, finished.sets.get(name="later"))
     services.reveal_challenge(finished, organizer)
+    for subject in (reports, studies):
+        subject.add_to_demo(finished, organizer)
     _wait_for_results(finished)
 
     print(f"\nThe leaderboard: {settings.SITE_URL}{finished.get_absolute_url()}leaderboard/")

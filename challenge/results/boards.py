@@ -14,6 +14,7 @@ from challenge.challenges.models import Challenge, Round, TruthSet
 from challenge.jobs.models import Job
 from challenge.jobs.tasks import task
 from challenge.results.models import Board, Placing, Result
+from challenge.results.signals import boards_refreshed
 from challenge.results.store import load_result
 from challenge.submissions.counting import counted
 from challenge.submissions.models import Submission
@@ -56,6 +57,7 @@ def refresh_boards(challenge_id: int) -> None:
             # The deadline may have moved, and the entries with it.
             if fresh := challenge.rounds.filter(pk=round_.pk, results_shown_at=None).first():
                 _show_if_final(fresh)
+    boards_refreshed.send(Board, challenge=challenge)
 
 
 def _compared_sets(challenge: Challenge) -> list[TruthSet]:

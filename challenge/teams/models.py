@@ -26,6 +26,7 @@ class Team(models.Model):
 
 class Role(models.TextChoices):
     ORGANIZER = "organizer"
+    CURATOR = "curator"
     CAPTAIN = "captain"
     MEMBER = "member"
     GUEST = "guest"
@@ -38,7 +39,7 @@ class Seat(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seats")
     role = models.CharField(max_length=20, choices=Role, default=Role.GUEST)
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="seats")
-    has_organized = models.BooleanField(default=False, help_text="Has seen private data, so may never compete.")
+    saw_private_data = models.BooleanField(default=False, help_text="As an organizer or curator; may never compete.")
     left_with_submissions = models.BooleanField(default=False, help_text="A new team would be a new quota.")
 
     class Meta:
@@ -48,8 +49,8 @@ class Seat(models.Model):
             models.UniqueConstraint("team", condition=models.Q(role="captain"), name="one_captain_per_team"),
             models.CheckConstraint(
                 name="only_competitors_have_a_team",
-                condition=models.Q(role__in=["captain", "member"], team__isnull=False, has_organized=False)
-                | models.Q(role__in=["organizer", "guest"], team__isnull=True),
+                condition=models.Q(role__in=["captain", "member"], team__isnull=False, saw_private_data=False)
+                | models.Q(role__in=["organizer", "curator", "guest"], team__isnull=True),
             ),
         ]
 

@@ -16,6 +16,7 @@ from scoring.methods.catalogue import CONTROLS, METHODS
 
 # Anybody can found a team, so this bounds the e-mail that a stranger can make the site send.
 TEAM_INVITATIONS_A_DAY = 20
+PARTS: dict[str, str] = {Role.ORGANIZER: "organize", Role.CURATOR: "curate predictions in"}
 
 
 def team_addresses(challenge: Challenge, team: Team | None = None) -> list[str]:
@@ -59,7 +60,7 @@ def invite(challenge: Challenge, actor: User, email: str, role: str, team: Team 
             raise Refused(f"You can send {TEAM_INVITATIONS_A_DAY} invitations a day.", 429)
         invitation, _ = challenge.invitations.get_or_create(email=email.lower(), role=role, team=team)
         record(challenge, actor, "invited", invitation)
-        part = f"join the team {team} in" if team else "organize" if role == Role.ORGANIZER else "take part in"
+        part = f"join the team {team} in" if team else PARTS.get(role, "take part in")
         text = f"{actor.email} invites you to {part} {challenge}. To accept, sign in or sign up with this address:"
         notify([invitation.email], f"An invitation to {challenge}", text, reverse("account"))
     return invitation
@@ -82,10 +83,10 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
             seat.team, seat.role = invitation.team, Role.MEMBER
         else:
             seat = challenge.seats.get_or_create(user=user)[0]
-        if invitation.role == Role.ORGANIZER:
+        if invitation.role in (Role.ORGANIZER, Role.CURATOR) and seat.role != Role.ORGANIZER:
             if seat.team or seat.left_with_submissions:
-                raise Refused("You compete in this challenge, so you cannot organize it.")
-            seat.role, seat.has_organized = Role.ORGANIZER, True
+                raise Refused("You compete in this challenge, so you cannot see its private data.")
+            seat.role, seat.saw_private_data = invitation.role, True
         seat.save()
         record(challenge, user, "accepted an invitation", invitation)
 
@@ -105,7 +106,7 @@ def hand_over(team: Team, actor: User, successor: Seat) -> None:
 
 
 def vacate(seat: Seat, actor: User) -> None:
-    """Take a person off their team, or off the organizers. They stay admitted as a guest."""
+    """Take a person off their team, the organizers or the curators. They stay admitted as a guest."""
     challenge = seat.challenge
     with challenge.locked():
         seat.refresh_from_db()
@@ -114,7 +115,7 @@ def vacate(seat: Seat, actor: User) -> None:
             raise Refused("A challenge needs an organizer. Invite another one first.")
         if seat.role == Role.CAPTAIN and others.filter(team=team).exists():
             raise Refused("Hand the team over before you leave it.")
-        record(challenge, actor, "removed a person", f"{seat} from {team or 'the organizers'}")
+        record(challenge, actor, "removed a person", f"{seat} from {team or f'the {seat.role}s'}")
         seat.left_with_submissions |= team is not None and team.submissions.exists()
         seat.team, seat.role = None, Role.GUEST
         seat.save()
@@ -126,8 +127,8 @@ def vacate(seat: Seat, actor: User) -> None:
 
 def _free_seat(challenge: Challenge, user: User) -> Seat:
     seat = challenge.seats.get_or_create(user=user)[0]
-    if seat.has_organized:
-        raise Refused("Organizers have seen the private data, so they cannot be on a team.")
+    if seat.saw_private_data:
+        raise Refused("Organizers and curators have seen the private data, so they cannot be on a team.")
     if seat.team:
         raise Refused(f"You are on the team {seat.team} already. Leave it first.")
     return seat

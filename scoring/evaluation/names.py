@@ -16,6 +16,8 @@ MEASURES = {
 RECALL_PERCENTS = (1, 10, 20, 50, 80)
 STATISTICS = ("mean", "median", "sd")
 WINS = "wins"
+# What a challenge may rank by.
+RANKINGS = {WINS: "Wins minus losses", **MEASURES}
 ALL_TERMS = "all"
 # An entry that attempts less of a category is partial there.
 LEAST_COVERAGE = 0.5

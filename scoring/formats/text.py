@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.errors import InputError
+from scoring.formats.workbooks import is_workbook, workbook_rows
 from scoring.limits import Limit
 
 BLOCK_BYTES = 1 << 20
@@ -86,6 +87,10 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def read_rows(path: Path) -> Iterator[Row]:
     """The rows of a table, without blank rows and comments, and with every cell trimmed."""
+    if is_workbook(path, leading_bytes(path)):
+        rows = map(Row._make, workbook_rows(path))
+        yield from (row for row in rows if any(row.cells) and not row.cells[0].startswith(COMMENT_MARKS))
+        return
     lines = (
         (number, text)
         for number, text in read_lines(path)

@@ -8,10 +8,19 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("challenges", "0001_initial"),
-        ("submissions", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Result",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("set_digest", models.CharField(max_length=64)),
+                ("scorer_version", models.PositiveSmallIntegerField()),
+                ("stored_name", models.CharField(max_length=200)),
+                ("standings", models.JSONField(help_text="Its statistics in each category, before any comparison.")),
+            ],
+        ),
         migrations.CreateModel(
             name="Board",
             fields=[
@@ -54,22 +63,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Result",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("set_digest", models.CharField(max_length=64)),
-                ("scorer_version", models.PositiveSmallIntegerField()),
-                ("stored_name", models.CharField(max_length=200)),
-                ("standings", models.JSONField(help_text="Its statistics in each category, before any comparison.")),
-                (
-                    "submission",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="results", to="submissions.submission"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Placing",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -93,37 +86,9 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="placings", to="results.board"
                     ),
                 ),
-                (
-                    "submission",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="placings",
-                        to="submissions.submission",
-                    ),
-                ),
-                (
-                    "result",
-                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to="results.result"),
-                ),
             ],
             options={
                 "ordering": ["position"],
             },
-        ),
-        migrations.AddConstraint(
-            model_name="board",
-            constraint=models.UniqueConstraint(
-                models.F("round"), models.F("truth"), name="one_board_per_round_and_set"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="result",
-            constraint=models.UniqueConstraint(
-                models.F("submission"), models.F("set_digest"), models.F("scorer_version"), name="scored_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="placing",
-            constraint=models.UniqueConstraint(models.F("board"), models.F("position"), name="one_entry_per_position"),
         ),
     ]

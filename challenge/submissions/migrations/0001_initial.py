@@ -7,8 +7,6 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("challenges", "0001_initial"),
-        ("teams", "0001_initial"),
-        ("uploads", "0001_initial"),
     ]
 
     operations = [
@@ -60,50 +58,9 @@ class Migration(migrations.Migration):
                         to="challenges.round",
                     ),
                 ),
-                (
-                    "team",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="submissions",
-                        to="teams.team",
-                    ),
-                ),
-                (
-                    "upload",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="submission", to="uploads.upload"
-                    ),
-                ),
             ],
             options={
                 "ordering": ["-received_at", "-id"],
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("round"),
-                        models.F("team"),
-                        condition=models.Q(("chosen", True)),
-                        name="one_choice_per_round",
-                    ),
-                    models.UniqueConstraint(
-                        models.F("challenge"),
-                        models.F("control"),
-                        condition=models.Q(("control", ""), _negated=True),
-                        name="each_control_once",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            models.Q(("control", ""), ("round__isnull", False), ("team__isnull", False)),
-                            models.Q(
-                                models.Q(("control", ""), _negated=True),
-                                ("round__isnull", True),
-                                ("team__isnull", True),
-                            ),
-                            _connector="OR",
-                        ),
-                        name="from_a_team_or_a_control",
-                    ),
-                ],
             },
         ),
     ]

@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("organizer", "Organizer"),
+                            ("curator", "Curator"),
                             ("captain", "Captain"),
                             ("member", "Member"),
                             ("guest", "Guest"),
@@ -53,8 +54,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "has_organized",
-                    models.BooleanField(default=False, help_text="Has seen private data, so may never compete."),
+                    "saw_private_data",
+                    models.BooleanField(default=False, help_text="As an organizer or curator; may never compete."),
                 ),
                 (
                     "left_with_submissions",
@@ -93,6 +94,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("organizer", "Organizer"),
+                            ("curator", "Curator"),
                             ("captain", "Captain"),
                             ("member", "Member"),
                             ("guest", "Guest"),
@@ -143,8 +145,8 @@ class Migration(migrations.Migration):
             model_name="seat",
             constraint=models.CheckConstraint(
                 condition=models.Q(
-                    models.Q(("has_organized", False), ("role__in", ["captain", "member"]), ("team__isnull", False)),
-                    models.Q(("role__in", ["organizer", "guest"]), ("team__isnull", True)),
+                    models.Q(("role__in", ["captain", "member"]), ("saw_private_data", False), ("team__isnull", False)),
+                    models.Q(("role__in", ["organizer", "curator", "guest"]), ("team__isnull", True)),
                     _connector="OR",
                 ),
                 name="only_competitors_have_a_team",

@@ -1,0 +1,1 @@
+"""The analyses of a finished challenge: its report, curation, and a browser for its predictions."""

@@ -1,0 +1,6 @@
+from challenge.accounts.models import User
+from challenge.challenges.models import Challenge
+
+
+def add_to_demo(challenge: Challenge, organizer: User) -> None:
+    """`challenge` is finished and revealed. The demo waits for any jobs that this queues."""

@@ -1,0 +1,34 @@
+"""One look for every figure: fit for print, and readable without colour vision."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, with the yellow last because it is the hardest to see on white.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999", "#F0E442")
+STYLE: Any = {
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),  # type: ignore[attr-defined]
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "font.size": 8,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "funcarena",
+    # A team named $x$ is text, not a formula.
+    "text.parse_math": False,
+}
+
+
+@contextmanager
+def drawing(stem: Path, width: float, height: float, formats: tuple[str, ...] = ("svg", "pdf")) -> Iterator[Figure]:
+    """Yield a figure of that many inches, and save it as `stem` with each ending."""
+    with matplotlib.rc_context(STYLE):
+        figure = Figure((width, height), layout="constrained")
+        yield figure
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        for ending in formats:
+            figure.savefig(stem.with_name(f"{stem.name}.{ending}"), dpi=200)
