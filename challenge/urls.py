@@ -4,6 +4,7 @@ from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.views import APIView
 
 from challenge.accounts import actions as account_actions
 from challenge.accounts import api as accounts_api
@@ -68,7 +69,7 @@ CHALLENGE_PAGES = [
     *studies.CHALLENGE_PAGES,
 ]
 
-CHALLENGE_API = {
+CHALLENGE_API: dict[str, type[APIView]] = {
     "": challenges_api.ChallengeDetail,
     "rules/": challenges_api.RuleVersions,
     "pages/": challenges_api.TextPages,
@@ -104,7 +105,7 @@ CHALLENGE_API = {
     **reports.CHALLENGE_API,
     **studies.CHALLENGE_API,
 }
-API = {
+API: dict[str, type[APIView]] = {
     "account/": accounts_api.Account,
     "account/tokens/": accounts_api.Tokens,
     "account/invitations/": teams_api.OwnInvitations,
