@@ -25,6 +25,7 @@ from challenge.teams.models import Role, Seat, Team
 
 # With more, a team that ties all terms but one could read that term's AUC from a category's mean.
 DECIMALS = 3
+AGGREGATES = ("mean_", "fmax", "weighted_fmax", "smin")
 
 
 class Need(Enum):
@@ -201,7 +202,7 @@ def disclose(standing: dict[str, Any], detail: Detail) -> dict[str, Any]:
         numbers = {
             name: round(value, DECIMALS)
             for name, value in numbers.items()
-            if name.startswith("mean_") and value is not None
+            if name.startswith(AGGREGATES) and value is not None
         }
     plain = {name: standing[name] for name in ("category", "coverage", "rank", "wins", "losses")}
     return plain | numbers | {"auc_rank_low": best, "auc_rank_high": worst}
