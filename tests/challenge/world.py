@@ -83,7 +83,7 @@ class World:
         """GET an API path below the challenge. JSON is parsed, and anything else comes as bytes."""
         return self._answer(self.client(role).get(self._api(path), query), status)
 
-    def post(self, role, path, status=None, **fields):
+    def post(self, role, path, status=None, /, **fields):
         """POST to an API path below the challenge. Without `status`, it must succeed."""
         has_files = any(hasattr(field, "read") or isinstance(field, list) for field in fields.values())
         options = {} if has_files else {"content_type": "application/json"}

@@ -1,0 +1,83 @@
+import re
+
+import pytest
+from allauth.mfa.totp.internal import auth as totp
+from django.core import mail
+from django.test import Client
+
+from challenge.accounts.models import User
+from challenge.accounts.services import setup_link
+from tests.challenge.world import PASSWORD
+
+
+@pytest.fixture
+def visitor(db):
+    return Client(SERVER_NAME="localhost")
+
+
+def link_in_last_mail():
+    return re.search(r"http://\S+/accounts/\S+", mail.outbox[-1].body)[0]
+
+
+def signed_in(client):
+    return client.get("/api/v1/account/").status_code == 200
+
+
+def test_signing_up_first_grants_nothing_and_needs_a_verified_address(visitor):
+    visitor.post("/accounts/signup/", {"email": "first@example.org", "password1": PASSWORD})
+    assert not signed_in(visitor)
+    visitor.post(link_in_last_mail())
+    expected = {"email": "first@example.org", "is_administrator": False, "may_organize": False}
+    assert visitor.get("/api/v1/account/").json() == expected
+    assert visitor.get("/challenges/new/").status_code == 403
+
+
+def test_the_setup_link_works_once_even_if_a_stranger_took_the_address(visitor):
+    Client(SERVER_NAME="localhost").post(
+        "/accounts/signup/", {"email": "admin@example.org", "password1": "a stranger's words"}
+    )
+    link = setup_link()
+    visitor.post(link, {"email": "admin@example.org", "password": PASSWORD})
+    assert visitor.get("/api/v1/account/").json()["is_administrator"]
+    assert User.objects.get().check_password(PASSWORD)
+    assert (visitor.get(link).status_code, setup_link()) == (404, None)
+
+
+def test_the_administrator_says_who_may_organize(world):
+    world.post("administrator", "/organizers/", email="outsider@example.org")
+    world.post("outsider", "/challenges/", 201, title="Mine", slug="mine")
+    assert "taken" in world.post("outsider", "/challenges/", 409, title="Mine", slug="mine")["detail"]
+    world.post("administrator", "/organizers/", email="outsider@example.org", allowed=False)
+    world.post("outsider", "/challenges/", 403, title="More", slug="more")
+
+
+def test_a_forgotten_password_is_reset_by_mail(world, visitor):
+    visitor.post("/accounts/password/reset/", {"email": "captain@example.org"})
+    form = visitor.get(link_in_last_mail())["Location"]
+    visitor.post(form, {"password1": "some other words", "password2": "some other words"})
+    visitor.post("/accounts/login/", {"login": "captain@example.org", "password": "some other words"})
+    assert signed_in(visitor)
+
+
+def test_with_two_factors_the_password_alone_is_not_enough(world, visitor):
+    secret = totp.generate_totp_secret()
+    totp.TOTP.activate(world.captain, secret)
+    second_step = visitor.post("/accounts/login/", {"login": "captain@example.org", "password": PASSWORD})["Location"]
+    assert not signed_in(visitor)
+    code = totp.format_hotp_value(totp.hotp_value(secret, next(totp.yield_hotp_counters_from_time())))
+    visitor.post(second_step, {"code": code})
+    assert signed_in(visitor)
+
+
+def test_a_token_is_named_lasts_and_can_be_revoked(world):
+    made = world.post("captain", "/account/tokens/", 201, name="cluster")
+    script = Client(SERVER_NAME="localhost", headers={"Authorization": f"Token {made['secret']}"})
+    assert [token["name"] for token in script.get("/api/v1/account/tokens/").json()["results"]] == ["cluster"]
+    assert world.captain.auth_token_set.get().expiry is None
+    world.post("captain", f"/account/tokens/{made['id']}/revoke/")
+    assert not signed_in(script)
+
+
+@pytest.mark.parametrize("path", ["email/", "password/change/", "2fa/", "3rdparty/", "logout/"])
+def test_account_pages_wear_the_site_layout(world, path):
+    assert b'class="masthead"' in world.client("captain").get(f"/accounts/{path}").content

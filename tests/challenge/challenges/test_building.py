@@ -1,0 +1,113 @@
+import hashlib
+import io
+import shutil
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from anonymize.build import build
+from anonymize.config import read_config
+from challenge.challenges.local import publish_folder
+from challenge.refusal import Refused
+from tests.challenge.world import World
+
+
+@pytest.fixture
+def draft(db, built):
+    return World(built, draft=True)
+
+
+@pytest.fixture
+def file(sources):
+    return lambda name: SimpleUploadedFile(name, sources.with_name(name).read_bytes())
+
+
+def outcome(world, path, **fields):
+    number = world.post("organizer", path, 201, **fields)["id"]
+    world.run_jobs()
+    return world.get("organizer", f"builds/{number}/")
+
+
+def test_a_form_builds_a_challenge_that_can_be_reviewed_and_published(draft, file):
+    draft.post("organizer", "rounds/1/delete/")
+    built = outcome(
+        draft,
+        "builds/form/",
+        ontology=file("ontology.obo"),
+        annotations=file("annotations.gaf"),
+        identifiers=file("identifiers.tsv"),
+        columns="id, 2 3",
+        networks=[file("interactions.tsv")],
+        properties=[file("domains.tsv"), file("phenotypes.tsv")],
+        held_out=25,
+    )
+    assert (built["state"], built["facts"]["held_out"], len(built["facts"]["data"])) == ("done", 150, 3)
+    page = draft.page("organizer", "build", built["id"])
+    assert all(text in page for text in ("Leak scan: no real name", "evidence IEA", "BP 3-10", "data/domains.tsv"))
+    draft.post("organizer", "publish/")
+    assert [one["name"] for one in draft.get("anonymous", "")["sets"]] == ["held-out", "training"]
+    assert (
+        "can no longer change"
+        in draft.post("organizer", "builds/", 409, settings=file("challenge.toml"), sources=[file("later.gaf")])[
+            "detail"
+        ]
+    )
+
+
+def test_uploaded_settings_build_the_same_release_as_the_command(draft, sources, file):
+    before = draft.challenge.build.release
+    everything = [file(path.name) for path in sources.parent.iterdir()]
+    assert outcome(draft, "builds/", settings=file("challenge.toml"), sources=everything)["state"] == "done"
+    assert draft.challenge.build.release == before
+
+
+@pytest.mark.parametrize("place", ["{}", "file://{}", "../../..{}"])
+def test_uploaded_settings_cannot_name_a_file_on_the_server(draft, sources, file, place):
+    path = place.format(sources.with_name("ontology.obo"))
+    settings = SimpleUploadedFile(
+        "x.toml", f'title = "x"\nontology = "{path}"\nannotations.file = "annotations.gaf"'.encode()
+    )
+    built = outcome(draft, "builds/", settings=settings, sources=[file("annotations.gaf")])
+    assert built["state"] == "failed"
+    assert built["message"].startswith("challenge.toml, line 2: ontology: there is no file")
+
+
+def test_a_snapshot_scores_every_entry_and_stays_hidden_until_revealed(entered, file):
+    entered.close()
+    entered.reveal()
+    release = entered.challenge.build.release
+    added = outcome(entered, "snapshots/", name="autumn", file=file("later.gaf"), baseline=file("annotations.gaf"))
+    assert (added["state"], entered.challenge.build.release) == ("done", release)
+    entered.get("captain", "rounds/1/sets/autumn/leaderboard/", 404)
+    entered.post("organizer", "sets/autumn/reveal/")
+    assert entered.board("autumn")["Ours"]["mean_auc"] == entered.board("later", role="organizer")["Ours"]["mean_auc"]
+    assert "<strong>Blind:" in entered.page("anonymous", "board", 1, "autumn")
+    assert "<strong>Not blind:" in entered.page("organizer", "board", 1, "later")
+
+
+def test_the_salt_verifies_the_hash_that_was_published_first(entered):
+    promised = next(one["truth_hash"] for one in entered.get("anonymous", "")["sets"] if one["name"] == "held-out")
+    entered.close()
+    entered.reveal()
+    truth = zipfile.ZipFile(io.BytesIO(entered.get("anonymous", "truth.zip")))
+    assert hashlib.sha256(b"".join(map(truth.read, ("salt", "genes.tsv", "sets/held-out.tsv")))).hexdigest() == promised
+    assert "sets/later.tsv" not in truth.namelist()
+
+
+def test_a_release_download_resumes(world):
+    whole = world.get("captain", "release.zip")
+    assert hashlib.sha256(whole).hexdigest() == world.get("anonymous", "")["challenge"]["release_sha256"]
+    rest = world.client("captain").get(world.url("api:ReleaseFile"), headers={"Range": "bytes=100-"})
+    assert (rest.status_code, rest.getvalue()) == (206, whole[100:])
+
+
+def test_publishing_again_adds_new_sets_and_refuses_another_release(entered, sources, tmp_path):
+    config = read_config(sources)
+    again = config.model_copy(update={"prospective": [config.prospective[0].model_copy(update={"name": "again"})]})
+    publish_folder(build(again, shutil.copytree(entered.built.path, tmp_path / "same")).path, slug="sim")
+    entered.run_jobs()
+    assert entered.board("again", role="organizer")["Ours"]["rank"] == 1
+    other = config.model_copy(update={"split": config.split.model_copy(update={"seed": 2})})
+    with pytest.raises(Refused, match="another release"):
+        publish_folder(build(other, tmp_path / "other").path, slug="sim")

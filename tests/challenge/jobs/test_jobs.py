@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from challenge.jobs import runner, worker
+from challenge.jobs.models import Job
+from challenge.jobs.runner import Outcome, claim, finish
+from challenge.jobs.tasks import Task
+
+FAILURES = []
+
+
+def nothing(argument):
+    pass
+
+
+TASK = Task(nothing, on_failure=lambda *failure: FAILURES.append(failure))
+
+
+@pytest.fixture
+def job(db, monkeypatch):
+    FAILURES.clear()
+    monkeypatch.setattr(runner, "import_string", lambda kind: TASK)
+    TASK.enqueue(7, "A job")
+    return Job.objects.get()
+
+
+def let_lease_run_out():
+    Job.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+
+
+def test_only_one_worker_claims_a_job(job):
+    assert [claim(copy) for copy in (Job.objects.get(), job)] == [True, False]
+
+
+def test_an_equal_job_that_has_not_started_serves_for_both(job):
+    TASK.enqueue(7, "A job")
+    assert Job.objects.count() == 1
+    claim(job)
+    TASK.enqueue(7, "A job")
+    assert Job.objects.count() == 2
+
+
+def test_a_job_is_part_of_its_transaction(job):
+    with transaction.atomic():
+        TASK.enqueue(8, "Another")
+        transaction.set_rollback(True)
+    assert Job.objects.count() == 1
+
+
+def test_the_sweep_leaves_a_live_lease_alone(job):
+    claim(job)
+    worker.sweep()
+    assert Job.objects.get().state == "running"
+
+
+def test_a_lost_job_is_retried_and_its_first_worker_can_no_longer_finish_it(job):
+    claim(job)
+    let_lease_run_out()
+    worker.sweep()
+    assert claim(Job.objects.get())
+    finish(job, Outcome())
+    assert (Job.objects.get().state, Job.objects.get().attempts) == ("running", 2)
+
+
+def test_a_job_fails_once_after_its_last_attempt(job):
+    while claim(Job.objects.get()):
+        let_lease_run_out()
+        worker.sweep()
+    assert (Job.objects.get().state, Job.objects.get().attempts) == ("failed", runner.MOST_ATTEMPTS)
+    assert FAILURES == [(7, "its worker stopped")]
+
+
+def test_the_sweep_repeats_a_lost_wake_up(job, monkeypatch):
+    woken = []
+    monkeypatch.setattr(worker, "wake", lambda job: not woken.append(job.pk))
+    worker.sweep()
+    assert not woken
+    Job.objects.update(woken_at=timezone.now() - timedelta(minutes=1))
+    worker.sweep()
+    worker.sweep()
+    assert woken == [job.pk]
