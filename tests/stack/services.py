@@ -1,0 +1,124 @@
+"""Start and stop real services on this machine's loopback, with their files in a temporary folder."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "funcarena-services" / "bin"
+
+
+def program(name):
+    folders = [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"], str(TOOLS)]
+    found = shutil.which(name, path=os.pathsep.join(folders))
+    assert found, f"{name} is not installed; .ci/install-services installs it"
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=120, pause=0.1):
+    end = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < end, f"gave up waiting for {what}"
+        time.sleep(pause)
+    return found
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Process:
+    def __init__(self, command, log, ready=lambda: True, **options):
+        self.command, self.log, self.ready, self.options = list(map(str, command)), log, ready, options
+        self.start()
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **self.options
+            )
+        try:
+            wait_for(lambda: self.process.poll() is not None or self.ready(), self.command)
+            assert self.process.poll() is None, self.log.read_text()[-3000:]
+        except BaseException:
+            self.kill()
+            raise
+
+    def kill(self):
+        """As a power cut would: the process and all that it started, without warning."""
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(self.process.pid)
+            for process in (parent, *parent.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    process.send_signal(signal.SIGKILL)
+        self.process.wait()
+
+
+class Service:
+    def __enter__(self):
+        self.scratch, self.port = TemporaryDirectory(prefix="funcarena-service-"), free_port()
+        self.folder = Path(self.scratch.name)
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        self.scratch.cleanup()
+
+    def stop(self):
+        self.server.kill()
+
+
+class Postgres(Service):
+    def run(self, name, *arguments):
+        # PostgreSQL refuses to run as root.
+        prefix = ["runuser", "-u", "nobody", "--"] if os.geteuid() == 0 else []
+        done = subprocess.run([*prefix, program(name), *map(str, arguments)], cwd="/", capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    def start(self):
+        data = self.folder / "data"
+        if not data.exists():
+            if os.geteuid() == 0:
+                shutil.chown(self.folder, "nobody")
+            self.run("initdb", "-D", data, "-U", "funcarena", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        options = f"-p {self.port} -k {self.folder} -h 127.0.0.1"
+        self.run("pg_ctl", "-D", data, "-o", options, "-l", self.folder / "log", "-w", "start")
+
+    def stop(self):
+        self.run("pg_ctl", "-D", self.folder / "data", "-m", "immediate", "-w", "stop")
+
+    def new_database(self):
+        name = f"site{time.monotonic_ns()}"
+        self.run("createdb", "-h", "127.0.0.1", "-p", self.port, "-U", "funcarena", name)
+        return f"postgres://funcarena@127.0.0.1:{self.port}/{name}"
+
+
+class Redis(Service):
+    def start(self):
+        command = [
+            program("redis-server"),
+            "--port",
+            self.port,
+            "--bind",
+            "127.0.0.1",
+            "--save",
+            "",
+            "--dir",
+            self.folder,
+        ]
+        self.server = Process(command, self.folder / "log", lambda: listening(self.port))
+        self.url = f"redis://127.0.0.1:{self.port}/0"
