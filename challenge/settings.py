@@ -17,13 +17,14 @@ SITE_URL: str = env.str("FUNCARENA_URL", "http://127.0.0.1:8000").rstrip("/")
 SECRET_KEY = env.str("FUNCARENA_SECRET_KEY", "") or stored_secret_key(HOME)
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-if SITE_URL.startswith("https://"):
+# An https address means that one proxy ends TLS. Without trusting it, all visitors would share one rate limit.
+ALLAUTH_TRUSTED_PROXY_COUNT = int(SITE_URL.startswith("https://"))
+if ALLAUTH_TRUSTED_PROXY_COUNT:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
-    # Behind the proxy that ends TLS, every visitor would otherwise share one sign-in rate limit.
-    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 ORCID_CLIENT_ID = env.str("ORCID_CLIENT_ID", "")
 INSTALLED_APPS = [
@@ -58,6 +59,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "challenge.hosting.request_log.log_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -121,10 +123,14 @@ CACHES = {
 }
 
 # No URL serves this folder. Each download goes through a view that asks the disclosure policy.
-STORAGES = {
+STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "challenge.storage.DurableStorage", "OPTIONS": {"location": HOME / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env.str("FUNCARENA_S3_BUCKET", ""):
+    # Without a size, django-storages holds each file that it reads wholly in memory.
+    options = {"bucket_name": bucket, "max_memory_size": 16 << 20}
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
 FILE_UPLOAD_TEMP_DIR = str(HOME / "tmp")
 FILE_UPLOAD_HANDLERS = ["challenge.uploads.receiving.StampingHandler"]
 WEB_PROCESSES = env.int("FUNCARENA_WEB_PROCESSES", 2)
@@ -133,7 +139,7 @@ UPLOAD_THREADS = 32
 
 REDIS_URL: str = env.str("REDIS_URL", "")
 JOBS_AT_ONCE = env.int("FUNCARENA_JOBS_AT_ONCE", 2)
-JOB_SECONDS = env.int("FUNCARENA_JOB_SECONDS", 3600)
+JOB_SECONDS = env.float("FUNCARENA_JOB_SECONDS", 3600)
 JOB_MEMORY_BYTES = env.int("FUNCARENA_JOB_MEMORY_BYTES", 16 << 30)
 JOB_LEASE_SECONDS = env.int("FUNCARENA_JOB_LEASE_SECONDS", 60)
 PERIODIC_WORK = [
@@ -176,6 +182,9 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": env.str("FUNCARENA_API_RATE", "600/minute")},
+    "NUM_PROXIES": ALLAUTH_TRUSTED_PROXY_COUNT,
     "EXCEPTION_HANDLER": "challenge.web.api.handle_exception",
 }
 KNOX_TOKEN_MODEL = "knox.AuthToken"
@@ -189,11 +198,19 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
+METRICS_TOKEN = env.str("FUNCARENA_METRICS_TOKEN", "")
+JSON_LOGS = env.str("FUNCARENA_LOG_FORMAT", "") == "json"
+LOG_FIELDS = "%(asctime)s %(levelname)s %(name)s %(message)s"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "line": {"()": "pythonjsonlogger.json.JsonFormatter", "fmt": LOG_FIELDS}
+        if JSON_LOGS
+        else {"format": LOG_FIELDS}
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    # A line for each request and job would bury the links that a site without mail prints.
+    "loggers": {"django.request": {"level": "ERROR"}, "challenge": {"level": "INFO" if JSON_LOGS else "WARNING"}},
 }

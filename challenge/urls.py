@@ -14,6 +14,7 @@ from challenge.challenges import views as challenges
 from challenge.console import api as console_api
 from challenge.console import build_actions, challenge_actions, people_actions, round_actions
 from challenge.console import views as console
+from challenge.hosting.monitoring import health, metrics
 from challenge.reports import urls as reports
 from challenge.results import api as results_api
 from challenge.results import views as results
@@ -27,7 +28,6 @@ from challenge.teams import views as teams
 from challenge.uploads import tus
 from challenge.web.actions import INSIDE, actions_in, page_pattern
 from challenge.web.api import api_patterns
-from challenge.web.pages import health
 
 BOARD = "rounds/<int:number>/sets/<str:set>/"
 ACTIONS = (
@@ -119,6 +119,7 @@ api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSp
 urlpatterns = [
     path("", challenges.home, name="home"),
     path("healthz", health, name="health"),
+    path("metrics", metrics, name="metrics"),
     path("setup/<str:key>/", accounts.setup, name="setup"),
     path("account/", accounts.account, name="account"),
     path("accounts/", include("allauth.urls")),

@@ -7,7 +7,7 @@ import tempfile
 
 os.environ["FUNCARENA_HOME"] = tempfile.mkdtemp(prefix="funcarena-test-")
 atexit.register(shutil.rmtree, os.environ["FUNCARENA_HOME"], ignore_errors=True)
-for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL"):
+for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL", "FUNCARENA_S3_BUCKET"):
     os.environ.pop(name, None)
 if url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url

@@ -3,9 +3,11 @@ from typing import Any
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from challenge.accounts import services
 from challenge.accounts.models import NamedToken
+from challenge.refusal import Refused
 from challenge.web.actions import Action, Done
 
 
@@ -31,6 +33,21 @@ class RevokeToken(Action):
     def perform(self, **fields: Any) -> Done:
         self.subject.token.delete()
         return Done(f"Revoked {self.subject}.")
+
+
+class DeleteAccount(Action):
+    """Your sign-in, tokens and memberships are deleted. Submissions stay with their teams, and a team that you
+    lead passes to its longest-standing member. Audit logs, which cannot change, keep your address."""
+
+    route, url_name, heading, button = "account/delete/", "delete-account", "Delete your account", "Delete my account"
+    irreversible = True
+    email = forms.EmailField(label="To confirm, type your e-mail address")
+
+    def perform(self, **fields: Any) -> Done:
+        if fields["email"].lower() != self.user.email.lower():
+            raise Refused("That is not this account's address.", 400)
+        services.delete_account(self.user)
+        return Done("Your account is deleted.", reverse("home"))
 
 
 class AllowOrganizing(Action):

@@ -7,10 +7,13 @@ from django.db import transaction
 from django.urls import reverse
 from knox.models import AuthToken
 
+from challenge.accounts.mail import deliver
 from challenge.accounts.models import NamedToken, User
 from challenge.audit.log import record
 from challenge.challenges.models import Challenge
+from challenge.jobs.models import Job
 from challenge.refusal import Refused
+from challenge.teams import services as teams
 from challenge.teams.models import Role, Seat
 
 SETUP_LINK_LIFE = timedelta(days=1)
@@ -61,6 +64,21 @@ def allow_organizing(administrator: User, email: str, allowed: bool) -> None:
         raise Refused("Nobody has verified this address yet. Ask them to sign up first.")
     User.objects.filter(pk=address.user_id).update(may_organize=allowed)
     record(None, administrator, "allowed organizing" if allowed else "stopped allowing organizing", address.email)
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Submissions belong to their team, so every leaderboard stays as it is."""
+    if user.is_administrator:
+        raise Refused("The site needs its administrator. To pass the account on, change its e-mail address.")
+    for seat in user.seats.exclude(role=Role.GUEST).select_related("challenge", "team"):
+        if seat.role == Role.CAPTAIN and seat.team and (successor := seat.team.seats.exclude(pk=seat.pk).first()):
+            teams.hand_over(seat.team, user, successor)
+        teams.vacate(seat, user)
+    teams.invitations_to(user).delete()
+    deliver.jobs().filter(argument__0=user.email).exclude(state=Job.State.RUNNING).delete()
+    record(None, user, "deleted their account")
+    user.delete()
 
 
 @transaction.atomic

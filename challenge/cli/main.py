@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from challenge.cli import cafa, offline, participant, reports, site, studies
+from challenge.cli import cafa, hosting, offline, participant, reports, site, studies
 from challenge.refusal import Refused
 from scoring.errors import InputError
 
@@ -18,9 +18,10 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(site.demo, site.serve, site.worker, site.publish),
+    *(site.demo, site.serve, site.publish),
     *(offline.build, offline.predict, offline.check, offline.score),
     *(participant.login, participant.download, participant.submit, participant.status),
+    *(hosting.worker, hosting.sweep, hosting.health, hosting.backup, hosting.restore),
 ):
     app.command()(command)
 for group in (reports, studies, cafa):

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from challenge.cli.offline import BuiltFolder
-from challenge.startup import load_django, prepare_site
+from challenge.startup import prepare_site
 from scoring.errors import InputError
 
 Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
@@ -41,32 +41,11 @@ def demo(port: Port = 8000) -> None:
         fill_site()
 
     # The demo never touches a real site, whatever the environment says.
-    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL"):
+    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL", "FUNCARENA_S3_BUCKET"):
         os.environ.pop(name, None)
     with TemporaryDirectory(prefix="funcarena-demo-", ignore_cleanup_errors=True) as home:
         os.environ["FUNCARENA_HOME"] = home
         _serve(LOOPBACK, port, fill)
-
-
-def worker(
-    queues: Annotated[list[str] | None, Option("--queue", help="scoring or general. The default is both.")] = None,
-) -> None:
-    """Run a Celery worker. It needs the site's DATABASE_URL, REDIS_URL and FUNCARENA_HOME."""
-    load_django()
-    from django.conf import settings
-
-    from challenge.celery import app
-    from challenge.jobs.models import Queue
-    from challenge.jobs.worker import start_sweeping
-
-    if not settings.REDIS_URL:
-        raise InputError("set REDIS_URL; without it, `funcarena serve` runs the jobs itself")
-    if unknown := set(queues or ()) - set(Queue.values):
-        raise InputError(f"there is no queue {min(unknown)!r}; choose from {', '.join(Queue.values)}")
-    start_sweeping()
-    # Threads suffice, since each job runs in a process of its own.
-    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE}", "--without-mingle", "--without-gossip"]
-    app.worker_main(["worker", f"--queues={','.join(queues or Queue.values)}", *options])
 
 
 def publish(

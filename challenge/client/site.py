@@ -78,7 +78,7 @@ def checked(response: httpx.Response) -> httpx.Response:
     except (ValueError, AttributeError, TypeError):
         plain = response.headers.get("Content-Type", "").startswith("text/plain")
         message = response.text.strip() if plain else f"{response.url} answered {response.status_code}"
-    raise (PassingError if response.is_server_error else InputError)(message)
+    raise (PassingError if response.is_server_error or "Retry-After" in response.headers else InputError)(message)
 
 
 def persist(attempt: Callable[[], Outcome]) -> Outcome:

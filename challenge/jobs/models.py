@@ -44,3 +44,17 @@ class Job(Stateful):
 
     def __str__(self) -> str:
         return self.label
+
+
+class Pulse(models.Model):
+    """When a machine last showed that it serves a queue, or sweeps."""
+
+    duty = models.CharField(max_length=20)
+    host = models.CharField(max_length=255)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("duty", "host", name="one_pulse_per_duty_and_host")]
+
+    def __str__(self) -> str:
+        return f"{self.duty} on {self.host}"

@@ -2,6 +2,7 @@
 
 import logging
 import subprocess
+import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -9,13 +10,13 @@ from datetime import datetime, timedelta
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
+import psutil
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from challenge.jobs.child import OUT_OF_MEMORY
 from challenge.jobs.models import Job
 from challenge.jobs.tasks import Task
 from challenge.processes import start_child
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
 RETRY_SECONDS = 5
+WATCH_SECONDS = 0.03
 LOG_BYTES = 20_000
 
 
@@ -58,8 +60,12 @@ def finish(job: Job, outcome: Outcome, only_if: Q | None = None) -> None:
         elif outcome.worth_retrying and job.attempts < MOST_ATTEMPTS:
             job.move(Job.State.QUEUED, own, log=log, due_at=now + timedelta(seconds=RETRY_SECONDS * job.attempts))
         elif job.move(Job.State.FAILED, own, log=log, finished_at=now):
-            logger.error("Job %s (%s) failed: %s", job.pk, job.label, outcome.failure)
             import_string(job.kind).on_failure(job.argument, outcome.failure)
+    facts = {"job": job.pk, "kind": job.kind, "attempt": job.attempts, "state": job.state}
+    facts["seconds"] = round((now - (job.started_at or now)).total_seconds(), 2)
+    logger.log(
+        logging.ERROR if outcome.failure else logging.INFO, "Job %s: %s", job.pk, outcome.failure or "done", extra=facts
+    )
 
 
 def _run_with_lease(job: Job) -> Outcome:
@@ -87,23 +93,37 @@ def _run_here(task: Task, job: Job) -> Outcome:
 
 
 def _run_in_child(job: Job) -> Outcome:
-    failure, worth_retrying = "", True
     with (
         TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch,
         TemporaryFile(dir=scratch) as output,
         start_child("challenge.jobs.child", job.pk, scratch, stdout=output, stderr=output) as child,
     ):
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(settings.JOB_SECONDS)
-        if child.returncode is None:
+        excess, failure = _watch(child), ""
+        if excess:
             child.kill()
-            failure, worth_retrying = f"it ran past the time limit of {settings.JOB_SECONDS} s", False
-        elif child.returncode == OUT_OF_MEMORY:
-            failure, worth_retrying = f"it needed more than {settings.JOB_MEMORY_BYTES >> 20:,} MiB of memory", False
         elif child.returncode:
             failure = "its process was killed" if child.returncode < 0 else "an internal error occurred"
         output.seek(max(output.seek(0, 2) - LOG_BYTES, 0))
-        return Outcome(output.read().decode(errors="replace").replace("\0", ""), failure, worth_retrying)
+        return Outcome(output.read().decode(errors="replace").replace("\0", ""), excess or failure, not excess)
+
+
+def _watch(child: "subprocess.Popen[bytes]") -> str:
+    """Wait until the child ends or goes past a cap. Returns which cap, if any.
+
+    A resource limit would count address space that libraries reserve and never use, and would
+    surface as any error at all.
+    """
+    end, process = time.monotonic() + settings.JOB_SECONDS, psutil.Process(child.pid)
+    while child.poll() is None:
+        if time.monotonic() > end:
+            return f"it ran past the time limit of {settings.JOB_SECONDS:g} s"
+        with suppress(psutil.NoSuchProcess):
+            memory = process.memory_info()
+            # Mapped files count as shared; the system can drop their pages at any time.
+            if memory.rss - getattr(memory, "shared", 0) > settings.JOB_MEMORY_BYTES:
+                return f"it needed more than {settings.JOB_MEMORY_BYTES >> 20:,} MiB of memory"
+        time.sleep(WATCH_SECONDS)
+    return ""
 
 
 def _lease_end() -> datetime:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from challenge.jobs.models import Job, Queue
+from challenge.jobs.pulse import SWEEP, beat
 from challenge.jobs.runner import Outcome, finish, run_job
 from challenge.jobs.tasks import wake
 
@@ -21,7 +22,6 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 SWEEP_SECONDS = 2
-WAKE_AGAIN_AFTER = timedelta(seconds=30)
 
 
 def start_sweeping() -> None:
@@ -29,7 +29,12 @@ def start_sweeping() -> None:
     _keep_running(sweep, SWEEP_SECONDS)
 
 
+def start_beating(queues: list[str]) -> None:
+    _keep_running(partial(beat, queues), settings.JOB_LEASE_SECONDS / 4)
+
+
 def start_polling() -> None:
+    start_beating(Queue.values)
     for queue in Queue:
         for _ in range(settings.JOBS_AT_ONCE):
             _keep_running(partial(_empty_queue, queue), POLL_SECONDS)
@@ -40,13 +45,15 @@ def sweep() -> None:
     now = timezone.now()
     for job in Job.objects.filter(state=Job.State.RUNNING, due_at__lt=now):
         finish(job, Outcome(failure="its worker stopped"), only_if=Q(due_at__lt=now))
-    unwoken = Q(woken_at__lt=now - WAKE_AGAIN_AFTER) | Q(attempts__gt=0, woken_at__lt=F("due_at"))
+    long_ago = now - timedelta(seconds=settings.JOB_LEASE_SECONDS / 2)
+    unwoken = Q(woken_at__lt=long_ago) | Q(attempts__gt=0, woken_at__lt=F("due_at"))
     for job in Job.objects.filter(unwoken, state=Job.State.QUEUED, due_at__lte=now).order_by("id"):
         if not wake(job):
             break
         Job.objects.filter(pk=job.pk).update(woken_at=now)
     for path in settings.PERIODIC_WORK:
         import_string(path)()
+    beat([SWEEP])
 
 
 def _empty_queue(queue: Queue) -> None:

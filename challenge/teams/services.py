@@ -112,7 +112,7 @@ def vacate(seat: Seat, actor: User) -> None:
         seat.refresh_from_db()
         team, others = seat.team, challenge.seats.exclude(pk=seat.pk)
         if seat.role == Role.ORGANIZER and not others.filter(role=Role.ORGANIZER).exists():
-            raise Refused("A challenge needs an organizer. Invite another one first.")
+            raise Refused(f"{challenge} needs an organizer. Invite another one first.")
         if seat.role == Role.CAPTAIN and others.filter(team=team).exists():
             raise Refused("Hand the team over before you leave it.")
         record(challenge, actor, "removed a person", f"{seat} from {team or f'the {seat.role}s'}")

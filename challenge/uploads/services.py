@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -53,7 +53,7 @@ def read_upload(upload: Upload) -> Iterator[bytes]:
 @contextmanager
 def local_file(upload: Upload) -> Iterator[Path]:
     chunks = list(upload.chunks.all())
-    if len(chunks) == 1:
+    if len(chunks) == 1 and isinstance(default_storage, FileSystemStorage):
         yield Path(default_storage.path(chunks[0].stored_name))
         return
     with NamedTemporaryFile() as whole:

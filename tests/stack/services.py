@@ -12,11 +12,16 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "funcarena-services" / "bin"
+TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "funcarena-services"
 
 
 def program(name):
-    folders = [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"], str(TOOLS)]
+    folders = [
+        *map(str, Path("/usr/lib/postgresql").glob("*/bin")),
+        os.environ["PATH"],
+        str(TOOLS / "bin"),
+        str(TOOLS / "lib/docker/cli-plugins"),
+    ]
     found = shutil.which(name, path=os.pathsep.join(folders))
     assert found, f"{name} is not installed; .ci/install-services installs it"
     return found
@@ -122,3 +127,34 @@ class Redis(Service):
         ]
         self.server = Process(command, self.folder / "log", lambda: listening(self.port))
         self.url = f"redis://127.0.0.1:{self.port}/0"
+
+
+class ObjectStore(Service):
+    """SeaweedFS, a real S3 server."""
+
+    def start(self):
+        import boto3
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        ports = {
+            f"{part}.port{grpc}": free_port() for part in ("master", "volume", "filer", "s3") for grpc in ("", ".grpc")
+        }
+        options = ports | {"s3.port": self.port, "dir": self.folder, "ip": "127.0.0.1", "ip.bind": "127.0.0.1"}
+        options |= {"master.volumeSizeLimitMB": 64, "volume.max": 50, "master.telemetry": "false", "s3.port.iceberg": 0}
+        keys = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "only for tests"}
+        address = f"http://127.0.0.1:{self.port}"
+        self.settings = keys | {
+            "AWS_ENDPOINT_URL": address,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "FUNCARENA_S3_BUCKET": "site",
+        }
+        client = boto3.client(
+            "s3", "us-east-1", endpoint_url=address, **{name.lower(): key for name, key in keys.items()}
+        )
+
+        def ready():
+            with suppress(BotoCoreError, ClientError):
+                return listening(self.port) and client.create_bucket(Bucket="site")
+
+        command = [program("weed"), "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+        self.server = Process(command, self.folder / "log", ready, env=os.environ | keys, cwd=self.folder)

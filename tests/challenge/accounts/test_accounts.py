@@ -4,9 +4,11 @@ import pytest
 from allauth.mfa.totp.internal import auth as totp
 from django.core import mail
 from django.test import Client
+from rest_framework.throttling import UserRateThrottle
 
 from challenge.accounts.models import User
 from challenge.accounts.services import setup_link
+from challenge.jobs.models import Job
 from tests.challenge.world import PASSWORD
 
 
@@ -81,3 +83,33 @@ def test_a_token_is_named_lasts_and_can_be_revoked(world):
 @pytest.mark.parametrize("path", ["email/", "password/change/", "2fa/", "3rdparty/", "logout/"])
 def test_account_pages_wear_the_site_layout(world, path):
     assert b'class="masthead"' in world.client("captain").get(f"/accounts/{path}").content
+
+
+def test_deleting_accounts_leaves_the_leaderboard_as_it_is(entered):
+    entered.close()
+    before = entered.board()
+    entered.post("captain", "/account/delete/", 400, email="rival@example.org")
+    entered.post("organizer", "/account/delete/", 409, email="organizer@example.org")
+    for role in ("captain", "rival"):
+        entered.post(role, "/account/delete/", email=f"{role}@example.org")
+        assert not signed_in(entered.client(role))
+    entered.post("organizer", "rescore/")
+    entered.run_jobs()
+    assert entered.board() == before
+    assert [seat["role"] for seat in entered.get("teammate", "team/")["members"]] == ["captain"]
+    assert not any("rival@" in str(job.argument) for job in Job.objects.all())
+
+
+def test_guessing_passwords_and_mass_sign_ups_are_throttled(world, visitor):
+    for _ in range(10):
+        visitor.post("/accounts/login/", {"login": "captain@example.org", "password": "a guess"})
+    visitor.post("/accounts/login/", {"login": "captain@example.org", "password": PASSWORD})
+    assert not signed_in(visitor)
+    attempts = [visitor.post("/accounts/signup/", {"email": "not an address"}).status_code for _ in range(21)]
+    assert attempts == [200] * 20 + [429]
+
+
+def test_the_api_is_throttled(visitor, monkeypatch):
+    monkeypatch.setattr(UserRateThrottle, "THROTTLE_RATES", {"user": "2/minute"})
+    forged = ({"X-Forwarded-For": f"127.0.0.{number}"} for number in range(3))
+    assert [visitor.get("/api/v1/challenges/", headers=headers).status_code for headers in forged] == [200, 200, 429]

@@ -2,6 +2,7 @@
 
 from challenge.accounts.services import create_token
 from challenge.challenges.services import announce
+from challenge.jobs.pulse import DUTIES, beat
 from challenge.results.export import request_export
 from challenge.teams.models import Role
 from tests.challenge.routes.stages import (
@@ -21,6 +22,7 @@ from tests.challenge.routes.stages import (
 
 def prepare(world, stage):
     challenge = world.challenge
+    beat(DUTIES)
     return {
         "slug": "sim",
         "key": "not-a-key",
@@ -72,8 +74,11 @@ ACCESS = {
     **each("api:RuleVersions api:TextPages api:Announcements api:Rounds", {"get": EVERYONE, "post": ORGANIZER}),
     "api:Challenges": {"get": EVERYONE, "post": ORGANIZER},
     "api:Teams": {"get": EVERYONE, "post": SIGNED_IN},
-    "setup": NOBODY,
-    **each("account create-token create-team api:Account api:Tokens api:OwnInvitations", SIGNED_IN),
+    **each("setup metrics", NOBODY),
+    **each(
+        "account delete-account api:DeleteAccount create-token create-team api:Account api:Tokens api:OwnInvitations",
+        SIGNED_IN,
+    ),
     **each("allow-organizing api:Organizers", {"administrator"}),
     **each("accept-invitation decline-invitation api:AcceptInvitation api:DeclineInvitation", {"outsider"}),
     **each("board category api:Leaderboard api:HeadToHead", board),

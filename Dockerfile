@@ -1,0 +1,13 @@
+FROM python:3.11-slim
+
+COPY . /source
+RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
+    && rm -r /source \
+    && useradd --uid 10001 --create-home funcarena \
+    && install -d -o funcarena -m 700 /data
+
+USER funcarena
+ENV FUNCARENA_HOME=/data PYTHONUNBUFFERED=1
+VOLUME /data
+EXPOSE 8000
+CMD ["funcarena", "serve", "--host", "0.0.0.0"]

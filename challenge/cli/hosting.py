@@ -1,0 +1,84 @@
+"""Commands for whoever keeps a site running."""
+
+import sys
+import threading
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from challenge.cli.site import LOOPBACK, Port
+from challenge.startup import load_django, prepare_site
+from scoring.errors import InputError
+
+
+def worker(
+    queues: Annotated[list[str] | None, Option("--queue", help="scoring or general. The default is both.")] = None,
+    sweep: Annotated[bool, Option(help="Also do the work of `funcarena sweep`.")] = True,
+) -> None:
+    """Run a Celery worker. It needs the site's database, broker and storage."""
+    load_django()
+    from django.conf import settings
+
+    from challenge.celery import app
+    from challenge.jobs.models import Queue
+    from challenge.jobs.worker import start_beating, start_sweeping
+
+    queues = queues or list(Queue.values)
+    if not settings.REDIS_URL:
+        raise InputError("set REDIS_URL; without it, `funcarena serve` runs the jobs itself")
+    if unknown := set(queues) - set(Queue.values):
+        raise InputError(f"there is no queue {min(unknown)!r}; choose from {', '.join(Queue.values)}")
+    start_beating(queues)
+    if sweep:
+        start_sweeping()
+    # Threads suffice, since each job runs in a process of its own.
+    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE}", "--without-mingle", "--without-gossip"]
+    app.worker_main(["--quiet", "worker", f"--queues={','.join(queues)}", *options])
+
+
+def sweep() -> None:
+    """Keep re-queuing lost jobs and closing rounds."""
+    load_django()
+    from challenge.jobs.worker import start_sweeping
+
+    start_sweeping()
+    threading.Event().wait()
+
+
+def health(
+    part: Annotated[str, Argument(metavar="PART", help="web, scoring, general or sweep.")], port: Port = 8000
+) -> None:
+    """Succeed if that part of the site is alive on this machine."""
+    if part == "web":
+        import httpx
+
+        try:
+            alive = httpx.get(f"http://{LOOPBACK}:{port}/healthz", trust_env=False).json()["database"]
+        except (httpx.HTTPError, ValueError, KeyError):
+            alive = False
+    else:
+        load_django()
+        from challenge.jobs.pulse import machines_on_duty
+
+        alive = machines_on_duty(here=True).get(part)
+    sys.exit(0 if alive else f"{part} is not alive on this machine")
+
+
+def backup(file: Annotated[Path, Argument(metavar="FILE.zip")]) -> None:
+    """Write the whole site to one archive, even while it runs."""
+    load_django()
+    from challenge.hosting.backup import write_backup
+
+    rows, files = write_backup(file)
+    print(f"Wrote {rows:,} rows and {files:,} files to {file}. It holds private data.")
+
+
+def restore(file: Annotated[Path, Argument(metavar="FILE.zip")]) -> None:
+    """Restore a backup into an empty site."""
+    load_django()
+    from challenge.hosting.backup import restore_backup
+
+    rows, files = restore_backup(file)
+    prepare_site()
+    print(f"Restored {rows:,} rows and {files:,} files.")
