@@ -27,7 +27,8 @@ faults: $(VENV)/has-test
 	.ci/install-services postgres redis
 	$(BIN)/python -m tests.stack.faults
 
-bench: $(VENV)/has-bench
+bench: $(VENV)/has-bench $(VENV)/has-test
+	.ci/install-services postgres redis
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 constraints: $(BIN)/uv

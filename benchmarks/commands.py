@@ -1,7 +1,6 @@
 """Time the offline commands, and `score` beside two outside scorers. Prints Markdown tables."""
 
 import csv
-import multiprocessing
 import os
 import shutil
 import sys
@@ -9,7 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import FUNCARENA, report, time_command
+from benchmarks.timing import FUNCARENA, in_a_process, report, time_command
 
 SCRATCH = Path(os.environ.get("BENCH_SCRATCH", Path(tempfile.gettempdir()) / "funcarena-bench"))
 YEAST = Path(os.environ.get("BENCH_YEAST", Path(__file__).parents[2] / "shared/data/yeast/challenge.toml"))
@@ -18,7 +17,6 @@ FORMS = {
     "dense.tsv": ("pandas_sklearn", "pyarrow_scors"),
     "dense.npy": ("pyarrow_scors",),
     "dense.parquet": ("pyarrow_scors",),
-    "dense.tsv.gz": (),
 }
 HEADER = "\n| Work | Time | Peak memory | |\n|---|---|---|---|"
 
@@ -73,9 +71,6 @@ def bench_yeast() -> None:
 
 
 if __name__ == "__main__":
-    # In a process of its own: a child's peak memory starts from its parent's.
-    maker = multiprocessing.Process(target=make_inputs)
-    maker.start()
-    maker.join()
+    in_a_process(make_inputs)
     bench_scoring()
     bench_yeast()

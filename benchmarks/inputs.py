@@ -1,12 +1,19 @@
 """Simulated inputs of the MouseFunc paper's size, made once and kept in a scratch folder."""
 
+import tomllib
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import tomli_w
+from pyarrow import csv
 
 from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.simulate.sources import write_sources
+from scoring.files import whole_or_nothing
 from scoring.folder.private import BuiltChallenge
+from scoring.formats.ontologies import read_ontology
 from scoring.formats.predictions.write import write_predictions
 from scoring.formats.tables import write_table
 
@@ -14,8 +21,9 @@ GENES, ANNOTATED_GENES, TERMS = 21_603, 8_506, 2_815
 BRANCHES = ("biological_process", "cellular_component", "molecular_function")
 
 
-def paper_sized_challenge(scratch: Path) -> BuiltChallenge:
-    folder, sources = scratch / "paper", scratch / "paper-sources"
+def paper_sized_challenge(scratch: Path, times: int = 1) -> BuiltChallenge:
+    name, genes = "paper" if times == 1 else f"paper-{times}", GENES * times
+    folder, sources = scratch / name, scratch / f"{name}-sources"
     if folder.exists():
         return BuiltChallenge(folder)
     random = np.random.default_rng(0)
@@ -30,23 +38,65 @@ def paper_sized_challenge(scratch: Path) -> BuiltChallenge:
         for gene in random.choice(ANNOTATED_GENES, size, replace=False)
     )
     write_table(sources / "annotations.tsv", ("gene", "term"), pairs)
-    write_table(sources / "genes.tsv", ("gene", "family"), ((f"g{gene}", gene % 500) for gene in range(GENES)))
+    write_table(sources / "genes.tsv", ("gene", "family"), ((f"g{gene}", gene % 500) for gene in range(genes)))
     (sources / "challenge.toml").write_text(
         'title = "Simulated, of the paper\'s size"\nontology = "ontology.obo"\nsplit.seed = 0\n'
         'annotations.file = "annotations.tsv"\nidentifiers = {file = "genes.tsv", columns = [1]}\n'
         'data = [{name = "families", kind = "properties", file = "genes.tsv"}]\n'
     )
     built = build(read_config(sources / "challenge.toml"), folder)
-    assert (len(built.release.genes), len(built.release.terms)) == (GENES, TERMS)
+    assert (len(built.release.genes), len(built.release.terms)) == (genes, TERMS)
     return built
 
 
-def predictions(built: BuiltChallenge, path: Path) -> Path:
+def _scores(built: BuiltChallenge) -> np.ndarray:
     """Four-decimal scores that favour the true pairs."""
+    scores = np.random.default_rng(1).random((len(built.release.genes), len(built.release.terms)))
+    for truth in built.sets.values():
+        scores[truth.positives.genes, truth.positives.terms] **= 0.25
+    return scores.round(4, out=scores)
+
+
+def predictions(built: BuiltChallenge, path: Path) -> Path:
     if not path.exists():
-        release = built.release
-        scores = np.random.default_rng(1).random((len(release.genes), len(release.terms)))
-        for truth in built.sets.values():
-            scores[truth.positives.genes, truth.positives.terms] **= 0.25
-        write_predictions(path, scores.round(4), release.genes, release.terms)
+        write_predictions(path, _scores(built), built.release.genes, built.release.terms)
     return path
+
+
+def predictions_as_pairs(built: BuiltChallenge, path: Path) -> None:
+    if path.exists():
+        return
+    genes, terms = (pa.array(axis.names) for axis in (built.release.genes, built.release.terms))
+    scores = _scores(built)
+    rows, columns = np.divmod(np.arange(scores.size, dtype=np.int32), np.int32(len(terms)))
+    table = pa.table({"gene": genes.take(rows), "term": terms.take(columns), "score": scores.ravel()})
+    with whole_or_nothing(path) as draft:
+        csv.write_csv(table, draft, csv.WriteOptions(delimiter="\t", quoting_style="none", quoting_header="none"))
+
+
+def mammal_sized_sources(folder: Path, ontology: Path) -> None:
+    """Simulated genes and data, with 400,000 annotation rows on a real ontology."""
+    if folder.exists():
+        return
+    random, terms = np.random.default_rng(2), list(read_ontology(ontology).index)
+    with whole_or_nothing(folder) as draft:
+        settings = tomllib.loads(write_sources(draft, genes=22_000).read_text())
+        popularity = random.dirichlet(np.full(len(terms), 0.1))
+        genes, chosen = random.integers(1, 22_001, 400_000), random.choice(terms, 400_000, p=popularity)
+        codes = random.choice(["IEA", "IDA", "IMP", "ISO"], 400_000)
+        with (draft / "annotations.gaf").open("w") as file:
+            for gene, term, code in zip(genes, chosen, codes, strict=True):
+                cells = (
+                    "SIM",
+                    f"SIMG{gene:06}",
+                    f"Sim{gene}p",
+                    "enables",
+                    term,
+                    "SIM_REF:1",
+                    code,
+                    "",
+                    "F",
+                    "simulated",
+                )
+                file.write("\t".join(cells) + "\t\tgene\ttaxon:32630\t20260101\tSIM\t\t\n")
+        (draft / "challenge.toml").write_text(tomli_w.dumps(settings | {"ontology": str(ontology), "prospective": []}))

@@ -1,5 +1,6 @@
 """Time whole commands, start-up included."""
 
+import multiprocessing
 import os
 import statistics
 import subprocess
@@ -38,3 +39,12 @@ def time_command(*command: object, runs: int = 3, before: Callable[[], object] =
 
 def report(work: str, timing: Timing, note: str = "") -> None:
     print(f"| {work} | {timing.seconds:.2f} s | {timing.megabytes:,.0f} MB | {note} |", flush=True)
+
+
+def in_a_process(work: Callable[[], None]) -> None:
+    """For work that needs much memory: a child's peak memory starts from its parent's."""
+    process = multiprocessing.Process(target=work)
+    process.start()
+    process.join()
+    if process.exitcode:
+        sys.exit("Making the inputs failed.")

@@ -1,5 +1,6 @@
 """Commands for whoever keeps a site running."""
 
+import logging
 import sys
 import threading
 from pathlib import Path
@@ -18,6 +19,7 @@ def worker(
 ) -> None:
     """Run a Celery worker. It needs the site's database, broker and storage."""
     load_django()
+    logging.captureWarnings(True)
     from django.conf import settings
 
     from challenge.celery import app

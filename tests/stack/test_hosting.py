@@ -34,7 +34,13 @@ def everything(organizer):
     submissions = organizer.get("sim/submissions/")["results"]
     files = [organizer.http.get(f"sim/submissions/{one['id']}/file").raise_for_status().content for one in submissions]
     boards = [organizer.standings(name=name) for name in ("held-out", "live", "later")]
-    return submissions, files, boards, organizer.get("sim/rounds/1/sets/held-out/terms/"), organizer.get("sim/rounds/")
+    return (
+        submissions,
+        files,
+        boards,
+        organizer.get("sim/rounds/1/sets/held-out/terms/")["results"],
+        organizer.get("sim/rounds/"),
+    )
 
 
 def compose(**variables):

@@ -188,7 +188,7 @@ def check_pairs(builder: MatrixBuilder, genes: pa.Array, terms: pa.Array, scores
     return store
 
 
-def column_positions(names: list[str], axis: Axis, *, are_genes: bool) -> Ints:
+def column_positions(names: list[str], axis: Axis, *, are_genes: bool, place: str = "heads two columns") -> Ints:
     """Where each column of a dense table belongs. Raises ValueError for a header that cannot be used."""
     positions = axis.positions(names)
     if are_genes:
@@ -196,7 +196,7 @@ def column_positions(names: list[str], axis: Axis, *, are_genes: bool) -> Ints:
         check_genes(positions[named], [names[index] for index in named])
     repeated = np.flatnonzero(np.bincount(positions[positions != UNKNOWN]) > 1)
     if len(repeated):
-        raise ValueError(f"{axis.names[repeated[0]]} heads two columns, so its pairs have two scores")
+        raise ValueError(f"{axis.names[repeated[0]]} {place}, so its pairs have two scores")
     return positions
 
 

@@ -1,12 +1,13 @@
 """Read predictions from Parquet, dense or as gene, term and score."""
 
-from collections.abc import Iterator
+import threading
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
+from scoring.arrays import Ints
 from scoring.errors import InputError, quoted
 from scoring.formats.axis import UNKNOWN, Axis
 from scoring.formats.predictions.matrix import (
@@ -20,9 +21,10 @@ from scoring.formats.predictions.matrix import (
     column_positions,
 )
 from scoring.limits import Limit
+from scoring.threads import threaded_map
 
 PAIRS_AT_ONCE = 1 << 20
-DENSE_CELLS_AT_ONCE = 1 << 23
+DENSE_CELLS_AT_ONCE = 1 << 19
 
 
 def read_parquet(path: Path, genes: Axis, terms: Axis) -> Predictions:
@@ -35,7 +37,7 @@ def read_parquet(path: Path, genes: Axis, terms: Axis) -> Predictions:
         if len(names) == 2 and len(numbers) == 1:
             return _read_pairs(parquet.ParquetFile(path, read_dictionary=names), names, numbers[0], genes, terms)
         if len(names) == 1 and numbers:
-            return _read_dense(file, names[0], numbers, genes, terms)
+            return _read_dense(path, file, names[0], numbers, genes, terms)
     except EntryError as error:
         raise InputError(f"row {error.row + 1}: {error}", path) from None
     except (pa.ArrowException, OSError) as error:
@@ -59,16 +61,10 @@ def _split_columns(schema: pa.Schema) -> tuple[list[str], list[str]]:
     return names, numbers
 
 
-def _batches(file: parquet.ParquetFile, rows: int, columns: list[str]) -> Iterator[tuple[int, pa.RecordBatch]]:
-    start = 0
-    for batch in file.iter_batches(rows, columns=columns):
-        yield start, batch
-        start += batch.num_rows
-
-
 def _read_pairs(file: parquet.ParquetFile, names: list[str], score: str, genes: Axis, terms: Axis) -> Predictions:
     builder = MatrixBuilder("Parquet: gene, term, score", genes, terms)
-    for start, batch in _batches(file, PAIRS_AT_ONCE, [*names, score]):
+    for batch in file.iter_batches(PAIRS_AT_ONCE, columns=[*names, score]):
+        start = builder.cells_read
         first, second = (batch[name] for name in names)
         if start == 0 and genes.position(str(second[0])) != UNKNOWN:
             names, first, second = names[::-1], second, first
@@ -79,29 +75,38 @@ def _read_pairs(file: parquet.ParquetFile, names: list[str], score: str, genes: 
     return builder.finish()
 
 
-def _read_dense(file: parquet.ParquetFile, key: str, header: list[str], genes: Axis, terms: Axis) -> Predictions:
+def _read_dense(
+    path: Path, file: parquet.ParquetFile, key: str, header: list[str], genes: Axis, terms: Axis
+) -> Predictions:
+    """Parquet keeps each column together, so the table is taken as its transpose: a column is a row."""
     by_term = bool((genes.positions(header) != UNKNOWN).any())
-    builder = MatrixBuilder("Parquet: dense table", genes, terms, terms_are_rows=by_term)
+    builder = MatrixBuilder("Parquet: dense table", genes, terms, terms_are_rows=not by_term)
+    (Limit.TERMS if by_term else Limit.GENES).check(file.metadata.num_rows, path)
+    names = [name or "" for name in file.read([key])[key].to_pylist()]
     try:
         columns = column_positions(header, genes if by_term else terms, are_genes=by_term)
     except EntryError as error:
         raise ValueError(f"the column {error}") from None
-    builder.ignore_terms(header[index] for index in np.flatnonzero(columns == UNKNOWN))
-    for start, batch in _batches(file, max(DENSE_CELLS_AT_ONCE // len(header), 1), [key, *header]):
-        names = [name or "" for name in batch[key].to_pylist()]
-        rows = (terms if by_term else genes).positions(names)
-        stacked = pa.concat_arrays([_as_doubles(column) for column in batch.select(header).columns])
-        values, blank = Scores.of(stacked)
-        shape = (len(header), len(names))
-        scores = Scores(values.reshape(shape).T, None if blank is None else blank.reshape(shape).T)
-        try:
-            check_range(scores.values)
-            if not by_term:
-                check_genes(rows, names)
-            builder.ignore_terms(names[index] for index in np.flatnonzero(rows == UNKNOWN))
-            builder.add_rows(rows, columns, scores)
-        except EntryError as error:
-            raise EntryError(str(error), start + error.row) from None
+    rows = column_positions(names, terms if by_term else genes, are_genes=False, place="names two rows")
+    if not by_term:
+        check_genes(rows, names)
+    outside, term_names = (rows, names) if by_term else (columns, header)
+    builder.ignore_terms(term_names[index] for index in np.flatnonzero(outside == UNKNOWN))
+    step, readers = max(DENSE_CELLS_AT_ONCE // max(len(names), 1), 1), threading.local()
+
+    def read_columns(start: int) -> tuple[Ints, Scores]:
+        if not hasattr(readers, "file"):
+            readers.file = parquet.ParquetFile(path, metadata=file.metadata, pre_buffer=False)
+        table = readers.file.read(header[start : start + step], use_threads=False)
+        values, blank = Scores.of(pa.concat_arrays([_as_doubles(part) for one in table.columns for part in one.chunks]))
+        shape = (table.num_columns, len(names))
+        check_range(values.reshape(shape).T)
+        return columns[start : start + step], Scores(
+            values.reshape(shape), None if blank is None else blank.reshape(shape)
+        )
+
+    for positions, scores in threaded_map(read_columns, range(0, len(header) if names else 0, step)):
+        builder.add_rows(positions, rows, scores)
     return builder.finish()
 
 

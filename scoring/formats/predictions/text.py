@@ -3,14 +3,15 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from io import BytesIO
+from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
+from scoring.arrays import Bools
 from scoring.errors import InputError, quoted
 from scoring.formats.axis import UNKNOWN, Axis
 from scoring.formats.numbers import first_failing, parse_numbers, read_csv
@@ -30,7 +31,8 @@ from scoring.formats.text import Block, decode, read_blocks, split_cells
 from scoring.limits import Limit
 from scoring.threads import threaded_map
 
-ROW_MARK = -1.0
+ROW_MARK = 2
+PAIR_BLOCKS_AT_ONCE = 8
 
 
 def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
@@ -39,15 +41,32 @@ def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
         opening = list(islice(blocks, 2))
         if not opening:
             raise InputError("no usable score: the file is empty", path)
-        gap = opening[-1].first_line - opening[0].first_line - opening[0].data.count(b"\n")
-        head = Block(opening[0].first_line, (b"\n" * max(gap, 0)).join(block.data for block in opening))
+        head, *rest = _joined(iter(opening), 2)
         layout = find_layout(head, genes, terms, path)
         parser = (
             DenseParser(path, layout, genes, terms)
             if isinstance(layout, DenseLayout)
             else PairParser(path, layout, genes, terms)
         )
-        return parser.read(chain([_below(head, layout.header_line)], blocks))
+        return parser.read(chain([_below(head, layout.header_line)], rest, blocks))
+
+
+def _joined(blocks: Iterator[Block], most: int) -> Iterator[Block]:
+    """Up to `most` blocks as one. Blocks of blank lines are never read, and none is joined across their gap."""
+    first_line, next_line, pieces = 0, 0, list[bytes]()
+    for block in blocks:
+        if pieces and (len(pieces) == most or block.first_line != next_line):
+            yield Block(first_line, b"".join(pieces))
+            pieces = []
+        first_line = first_line if pieces else block.first_line
+        next_line = block.first_line + _count_lines(block.data)
+        pieces.append(block.data)
+    if pieces:
+        yield Block(first_line, b"".join(pieces))
+
+
+def _count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def _below(block: Block, line: int) -> Block:
@@ -75,10 +94,10 @@ class Parser(ABC):
         return self.builder.finish()
 
     def _parse_block(self, block: Block) -> tuple[Block, Store]:
-        try:
-            return block, self.parse(block.data)
-        except ValueError:
-            lines = scored_lines(block)
+        if block.data:
+            with suppress(ValueError):
+                return block, self.parse(block.data)
+        lines = scored_lines(block)
         try:
             return block, self._parse_lines(lines)
         except ValueError:
@@ -128,6 +147,7 @@ class DenseParser(Parser):
             self.columns = column_positions(layout.columns, genes if by_term else terms, are_genes=by_term)
         except ValueError as error:
             raise InputError(str(error), path, layout.header_line) from None
+        self.only_bare_numbers = True
         self.nameless = np.flatnonzero([not name for name in layout.columns])
         builder.ignore_terms(layout.columns[index] for index in np.flatnonzero(self.columns == UNKNOWN))
 
@@ -135,8 +155,8 @@ class DenseParser(Parser):
         return cells[self.layout.name_cells :]
 
     def parse(self, data: bytes) -> Store:
-        names, column = self._one_cell_per_line(data)
-        cells = Scores.of(parse_numbers(column))
+        names, run = self._mark_rows(data)
+        cells = Scores.of(self._numbers(run))
         # Each name became a mark that no score can equal, so ragged rows put one out of place.
         grid = cells.values.reshape(len(names), len(self.columns) + 1)
         if (grid[:, 0] != ROW_MARK).any() or not all(names):
@@ -155,26 +175,42 @@ class DenseParser(Parser):
 
         return store
 
-    def _one_cell_per_line(self, data: bytes) -> tuple[list[str], bytearray]:
-        separator, names, pieces = self.separator.encode(), [], [b""]
-        for line in BytesIO(data):
-            start = line.index(separator) + 1 if self.layout.name_cells == 2 else 0
-            end = line.index(separator, start)
-            names.append(decode(line[start:end]).strip().strip('"'))
-            pieces.append(line[end:])
-        column = bytearray((b"%d" % ROW_MARK).join(pieces))
-        characters = np.frombuffer(column, np.uint8)
-        _replace(characters, self.separator, "\n")
-        if b"," in column:
-            _replace(characters, ",", ".")
-        return names, column
+    def _mark_rows(self, data: bytes) -> tuple[list[str], bytearray]:
+        """The rows' names, and their cells in one run, each behind a separator, with a mark for each name."""
+        separator, view, start = self.separator.encode(), memoryview(data), 0
+        names, pieces = [], [view[:0]]
+        while start < len(data):
+            end = data.index(b"\n", start)
+            if self.layout.name_cells == 2:
+                start = data.index(separator, start, end) + 1
+            scores = data.index(separator, start, end)
+            names.append(decode(data[start:scores]).strip().strip('"'))
+            pieces.append(view[scores:end])
+            start = end + 1
+        return names, bytearray(separator + b"%d" % ROW_MARK).join(pieces)
+
+    def _numbers(self, run: bytearray) -> pa.Array:
+        characters = np.frombuffer(run, np.uint8)
+        separators = characters == ord(self.separator)
+        if self.separator != "," and b"," in run:
+            _replace(characters, characters == ord(","), ",", ".")
+        if self.only_bare_numbers:
+            # A separator turned into a plus sign belongs to the number behind it. The run is then an
+            # array of strings as it stands, and casting that takes half the time of the CSV parser.
+            _replace(characters, separators, self.separator, "+")
+            offsets = np.append(np.flatnonzero(separators), len(run))
+            buffers = [None, pa.py_buffer(offsets), pa.py_buffer(run)]
+            with suppress(pa.ArrowInvalid):
+                return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).cast(pa.float64())
+            self.only_bare_numbers = False
+            _replace(characters, separators, "+", self.separator)
+        _replace(characters, separators, self.separator, "\n")
+        return parse_numbers(run[1:] + b"\n")
 
 
-def _replace(characters: np.ndarray[tuple[int], np.dtype[np.uint8]], old: str, new: str) -> None:
-    # Unlike bytes.replace, this is vectorized and lets other threads run.
-    step = (characters == ord(old)).view(np.uint8)
-    step *= np.uint8((ord(new) - ord(old)) % 256)
-    characters += step
+def _replace(characters: NDArray[np.uint8], where: Bools, old: str, new: str) -> None:
+    # Adding is several times faster than assigning through a mask.
+    characters += where.view(np.uint8) * np.uint8((ord(new) - ord(old)) % 256)
 
 
 class PairParser(Parser):
@@ -190,12 +226,16 @@ class PairParser(Parser):
     def score_cells(self, cells: list[str]) -> list[str]:
         return [cells[self.layout.score]]
 
+    def read(self, blocks: Iterator[Block]) -> Predictions:
+        # Each block looks its distinct names up, which in a small one is nearly every name.
+        return super().read(_joined(blocks, PAIR_BLOCKS_AT_ONCE))
+
     def parse(self, data: bytes) -> Store:
         if self.separator != "," and b"," in data:
             data = data.replace(b",", b".")
         table = read_csv(data, self.types, self.separator)
         layout = self.layout
         genes, terms, scores = (table.column(at).chunk(0) for at in (layout.gene, layout.term, layout.score))
-        if table.num_rows != np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")):
+        if table.num_rows != _count_lines(data):
             raise ValueError("an open quote swallowed lines")
         return check_pairs(self.builder, genes, terms, scores)
