@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from anonymize.config import AnnotationRules
 from anonymize.identifiers import FILE_ID, FILE_SYMBOL, FILE_SYNONYM, NO_MATCH, Match, Names, enter_failure
+from scoring.errors import InputError
 from scoring.formats.account import Account, Outcome
-from scoring.formats.annotations import EVIDENCE_CODES, NO_EVIDENCE_COLUMN, Annotation, read_annotations
+from scoring.formats.annotations import Annotation, Form, annotation_form, read_annotations
 from scoring.ontology import Ontology
 from scoring.sparse import Sparse, indicator
 
@@ -32,6 +33,8 @@ class MappedFile(NamedTuple):
 
 def read_training(path: Path, names: Names, ontology: Ontology, rules: AnnotationRules, account: Account) -> MappedFile:
     """Genes that the identifier table lacks become genes too, and the file's names are added to `names`."""
+    if rules.gene == "symbol" and annotation_form(path) == Form.GPAD:
+        raise InputError('GPAD has no symbols, so annotations.gene = "symbol" needs the GAF file', path)
     rows = read_annotations(path, account)
     matches = _match_products(rows, names, rules, admit_new=True)
     for (id_, symbol, synonyms), match in matches.items():
@@ -67,7 +70,7 @@ def _match_products(
 ) -> dict[Product, Match]:
     products = {(row.id, row.symbol, row.synonyms) for row in rows}
     keys = {product: product[1] or product[0] if rules.gene == "symbol" else product[0] for product in products}
-    # A GAF's ids are exact. A plain table holds whatever names its author typed.
+    # GAF's and GPAD's ids are exact. A plain table holds whatever names its author typed.
     by_key = {key: (names.exact if product[1] else names.find)(key) for product, key in keys.items()}
     tiers = Counter(match.tier for match in by_key.values() if match.genes)
     if names.entries and 2 * tiers.total() <= len(by_key):
@@ -92,10 +95,10 @@ def _statements(
 ) -> set[Statement]:
     statements, seen, kept_codes = set(), set(), rules.kept_codes()
     current = {term: tuple(ontology.positions(term)) for term in {row.term for row in rows}}
-    for line, id_, term, evidence, negated, symbol, synonyms in rows:
-        match = matches[id_, symbol, synonyms]
-        gene = match.gene
-        known_code = evidence in EVIDENCE_CODES or evidence == NO_EVIDENCE_COLUMN
+    gene_of = {product: match.gene for product, match in matches.items()}
+    for row in rows:
+        line, id_, term, evidence, negated, symbol, synonyms = row
+        gene, known_code = gene_of[id_, symbol, synonyms], row.has_known_evidence
         if gene and gene in genes and known_code and not negated:
             statements.add(Statement(gene, term, evidence))
         if negated:
@@ -105,7 +108,9 @@ def _statements(
         elif evidence not in kept_codes:
             account.add(Outcome.FILTERED, f"evidence {evidence}", line, f"{id_} {term}")
         elif gene is None:
-            enter_failure(account, match, line, f"{id_} {symbol}".strip())
+            enter_failure(
+                account, matches[id_, symbol, synonyms], line, id_ if symbol in ("", id_) else f"{id_} {symbol}"
+            )
         elif gene not in genes:
             account.add(Outcome.FILTERED, "not a gene of the challenge", line, id_)
         elif not current[term]:

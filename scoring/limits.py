@@ -11,6 +11,8 @@ class Limit(Enum):
     UPLOAD_BYTES = (8 << 30, "bytes in a file")
     UNPACKED_BYTES = (32 << 30, "bytes once unpacked")
     LINE_BYTES = (4 << 20, "bytes in a line")
+    DOCUMENT_BYTES = (512 << 20, "bytes in an unpacked ontology or workbook")
+    SHEET_CELLS = (20_000_000, "cells in a sheet, from its first cell to its last")
     GENES = (250_000, "genes")
     TERMS = (50_000, "terms")
     CELLS = (10**9, "cells")

@@ -34,11 +34,14 @@ class Ontology:
             old: _current_ids(new, successors, by_id) for old, new in sorted(successors.items()) if old not in by_id
         }
 
-        def parents(term: Term, ids: Iterable[str]) -> tuple[str, ...]:
-            return tuple(id_ for id_ in sorted(set(ids)) if id_ in by_id and by_id[id_].namespace == term.namespace)
+        namespaces = {id_: term.namespace for id_, term in by_id.items()}
+
+        def inside(namespace: str, ids: tuple[str, ...]) -> tuple[str, ...]:
+            return ids and tuple(sorted({id_ for id_ in ids if namespaces.get(id_) == namespace}))
 
         self.terms = [
-            term._replace(is_a=parents(term, term.is_a), part_of=parents(term, term.part_of)) for term in by_id.values()
+            Term(id_, name, namespace, inside(namespace, is_a), inside(namespace, part_of))
+            for id_, name, namespace, is_a, part_of in by_id.values()
         ]
 
     def __len__(self) -> int:

@@ -75,6 +75,17 @@ def read_blocks(path: Path) -> Generator[Block, None, None]:
         yield Block(line, rest + b"\n")
 
 
+def read_document(path: Path) -> Generator[bytes, None, None]:
+    """UTF-8 in chunks, for JSON and XML, which may be one long line."""
+    size = 0
+    with _open_utf8(path) as stream:
+        while chunk := stream.read(BLOCK_BYTES):
+            size += len(chunk)
+            Limit.DOCUMENT_BYTES.check(size, path)
+            Limit.UNPACKED_BYTES.check(size, path)
+            yield chunk
+
+
 def decode(data: bytes) -> str:
     # A stray byte in a description must not cost the row, nor make two names equal.
     return data.decode(errors="backslashreplace")

@@ -1,0 +1,1 @@
+"""Pick out of an ontology file, in any format, the few facts that propagation needs."""
