@@ -1,0 +1,117 @@
+"""Read the small inputs of an evaluation: annotations, information accretion and terms of interest."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.arrays import Bools, Floats, Ints, Pairs
+from scoring.cafa.branches import Branch, Branches
+from scoring.errors import InputError, quoted
+from scoring.formats.account import Account, Outcome
+from scoring.formats.annotations import TERM_ID, Form, annotation_form, read_annotations
+from scoring.formats.axis import UNKNOWN
+from scoring.formats.text import Row, read_rows
+
+log = logging.getLogger("funcarena.cafa")
+UNCURATED = ("IEA", "ND")
+NOT_CURRENT = "no current term of the ontology has this id"
+
+
+class Annotations(NamedTuple):
+    genes: list[str]
+    terms: Ints
+    """For each of `genes`, a position among all the ontology's terms."""
+
+    def pairs_in(self, branch: Branch, index: dict[str, int]) -> Pairs:
+        """Those of the indexed genes, with terms numbered as in the branch."""
+        genes = np.array([index.get(gene, UNKNOWN) for gene in self.genes], np.int64)
+        inside = branch.holds(self.terms) & (genes != UNKNOWN)
+        return Pairs.of(genes[inside], self.terms[inside] - branch.first)
+
+    def genes_in(self, branch: Branch) -> dict[str, int]:
+        genes = {self.genes[row] for row in np.flatnonzero(branch.holds(self.terms)).tolist()}
+        return {gene: at for at, gene in enumerate(sorted(genes))}
+
+
+def read_pairs(path: Path, ontology: Branches, *, may_be_empty: bool = False) -> Annotations:
+    """Every row of a table of gene and term; of a GAF or GPAD file, the curated rows without NOT."""
+    account = Account("annotations", path)
+    if annotation_form(path) == Form.TABLE:
+        rows = [row if len(row.cells) > 1 else Row(row.line, row.cells[0].split()) for row in read_rows(path)]
+    else:
+        rows = []
+        for row in read_annotations(path, account):
+            if row.negated or not row.has_known_evidence or row.evidence in UNCURATED:
+                account.add(Outcome.FILTERED, "NOT, IEA, ND or unknown evidence", row.line, f"{row.id} {row.term}")
+            else:
+                rows.append(Row(row.line, [row.id, row.term]))
+    rows, terms = _rows_with_terms(rows, 1, ontology, account, may_be_empty)
+    return Annotations([cells[0] for _, cells in rows], terms)
+
+
+def read_accretion(path: Path, ontology: Branches) -> Floats:
+    """An unlisted term weighs 0."""
+    rows, terms = _rows_with_terms(list(read_rows(path)), 0, ontology, Account("accretion", path))
+    bits: dict[int, float] = {}
+    for (line, cells), term in zip(rows, terms.tolist(), strict=True):
+        # A merged term's old value says nothing about the term that it became.
+        if cells[0].casefold() != ontology.ids[term].casefold():
+            continue
+        value = _bits(cells[1:], path, line)
+        if bits.setdefault(term, value) != value:
+            raise InputError(f"{cells[0]} has two values: {bits[term]} and {value}", path, line)
+    weights = np.zeros(len(ontology.ids))
+    weights[list(bits)] = list(bits.values())
+    return weights
+
+
+def read_terms_of_interest(path: Path, ontology: Branches) -> Bools:
+    _, terms = _rows_with_terms(list(read_rows(path)), 0, ontology, Account("terms of interest", path))
+    wanted: Bools = np.bincount(terms, minlength=len(ontology.ids)) > 0
+    return wanted
+
+
+def log_account(account: Account) -> None:
+    for (outcome, reason), tally in account.tallies.items():
+        if outcome != Outcome.USED:
+            line, example = tally.examples[0]
+            level = logging.INFO if outcome == Outcome.FILTERED else logging.WARNING
+            log.log(level, f"{account.file}: passed over {tally.rows:,} rows: {reason} (line {line}, {example!r})")
+
+
+def _bits(cells: list[str], path: Path, line: int) -> float:
+    if any(cells[1:]):
+        raise InputError(f"expected a term and a number, but found {len(cells) + 1} cells", path, line)
+    try:
+        bits = float("".join(cells).replace(",", "."))
+    except ValueError:
+        raise InputError(f"the accretion {quoted(''.join(cells))} is not a number", path, line) from None
+    # Files hold `inf` or `nan` for a term that no gene has, and CAFA gives those no weight.
+    if not np.isfinite(bits):
+        return 0
+    if not -1e-6 < bits < 1e6:
+        raise InputError(f"the accretion {bits} is not between 0 and a million bits", path, line)
+    return max(bits, 0)
+
+
+def _rows_with_terms(
+    rows: list[Row], column: int, ontology: Branches, account: Account, may_be_empty: bool = False
+) -> tuple[list[Row], Ints]:
+    """The rows that name a term in that column, and those terms. The others are counted and logged."""
+    ids = [cells[column] if len(cells) > column and cells[0] else "" for _, cells in rows]
+    terms = ontology.positions(ids)
+    usable = np.flatnonzero(terms != UNKNOWN)
+    for at in np.flatnonzero(terms == UNKNOWN).tolist():
+        line, cells = rows[at]
+        if TERM_ID.fullmatch(ids[at]):
+            account.add(Outcome.UNMAPPED, NOT_CURRENT, line, ids[at])
+        elif len(usable) and at > usable[0]:
+            account.add(Outcome.BROKEN, f"no term id in column {column + 1}", line, " ".join(cells[:3]))
+        else:
+            account.add(Outcome.FILTERED, f"a title or header: no term in column {column + 1}", line, cells[0])
+    if not len(usable) and (rows[1:] or not may_be_empty):
+        account.require_half_mapped()
+    log_account(account)
+    return [rows[at] for at in usable.tolist()], terms[usable]

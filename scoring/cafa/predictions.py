@@ -1,0 +1,178 @@
+"""Read a CAFA prediction file: rows of target, term and score."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain, islice, repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from scoring.arrays import Bools, Floats, Ints
+from scoring.cafa.branches import Branches
+from scoring.cafa.inputs import NOT_CURRENT, log
+from scoring.cafa.sweep import Rules
+from scoring.errors import InputError, quoted
+from scoring.formats.annotations import TERM_ID
+from scoring.formats.axis import UNKNOWN
+from scoring.formats.numbers import BLANKS, as_numpy, is_number, read_csv
+from scoring.formats.text import (
+    COMMENT_MARKS,
+    Block,
+    decode,
+    find_separator,
+    leading_bytes,
+    read_blocks,
+    read_rows,
+    split_cells,
+)
+from scoring.formats.workbooks import is_workbook
+from scoring.limits import Limit
+
+# Each distinct name is looked up once in a batch, so larger batches look up fewer.
+BLOCKS_AT_ONCE = 4
+NAME = pa.dictionary(pa.int32(), pa.string())
+NO_TRUTH, NO_SCORE = "the target has no ground truth", "no term and score, as in a header or CAFA's own lines"
+OTHER_CASE = "the target is in the ground truth only in another letter case"
+
+
+class Scored(NamedTuple):
+    """One element for each row, in any order."""
+
+    targets: np.ndarray[Any, Any]
+    terms: np.ndarray[Any, Any]
+    values: np.ndarray[Any, Any]
+    """Scores, or their levels."""
+
+    def take(self, rows: Ints | Bools | slice) -> "Scored":
+        return Scored(self.targets[rows], self.terms[rows], self.values[rows])
+
+
+class Columns(NamedTuple):
+    """Names, and each row's place among them."""
+
+    targets: list[str]
+    target_codes: np.ndarray[Any, Any]
+    terms: list[str]
+    term_codes: np.ndarray[Any, Any]
+    scores: Floats
+    unscored: int = 0
+
+
+class PredictionReader:
+    def __init__(self, ontology: Branches, targets: dict[str, int], rules: Rules, *, keep_scores: bool) -> None:
+        self.ontology, self.targets, self.rules, self.keep_scores = ontology, targets, rules, keep_scores
+        self._folded = {target.casefold() for target in targets}
+
+    def read(self, path: Path) -> Scored:
+        """The rows whose target has ground truth and whose term is current. The others are counted in the log."""
+        parts, skipped, rows = [], Counter[str](), 0
+        for part, counts in self._parts(path):
+            Limit.CELLS.check(rows := rows + len(part.terms), path)
+            parts.append(part)
+            skipped += counts
+        for reason, count in skipped.items():
+            (log.info if reason in (NO_TRUTH, NO_SCORE) else log.warning)(
+                f"{path}: passed over {count:,} rows: {reason}"
+            )
+        return Scored(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _parts(self, path: Path) -> Iterator[tuple[Scored, Counter[str]]]:
+        start = leading_bytes(path)
+        Limit.UPLOAD_BYTES.check(path.stat().st_size, path)
+        if is_workbook(path, start):
+            yield self._placed(self._by_row(iter(read_rows(path)), path))
+            return
+        with closing(read_blocks(path)) as blocks:
+            first = next(blocks, Block(1, b"\n"))
+            sample = [decode(line).strip() for _, line in islice(first.lines(), 200)]
+            sample = [line for line in sample if not line.startswith(COMMENT_MARKS)]
+            separator = find_separator([line for line in sample if ":" in line] or sample)
+
+            def parse(batch: list[Block]) -> tuple[Scored, Counter[str]]:
+                try:
+                    return self._placed(_in_bulk(b"".join(block.data for block in batch), separator))
+                except ValueError:
+                    lines = (pair for block in batch for pair in block.lines())
+                    rows = ((number, split_cells(decode(line[:-1]), separator)) for number, line in lines)
+                    return self._placed(self._by_row(rows, path))
+
+            # CAFA's opening lines, or a header, then slow down only a few rows.
+            body = chain(_split(first, len(sample)), blocks)
+            batches = chain([[next(body)]], iter(lambda: list(islice(body, BLOCKS_AT_ONCE)), []))
+            yield from self.rules.map(parse, batches)
+
+    def _by_row(self, rows: Iterator[tuple[int, list[str]]], path: Path) -> Columns:
+        targets: dict[str, int] = {}
+        terms: dict[str, int] = {}
+        codes, scores, unscored = [], [], 0
+        for line, cells in rows:
+            if not any(cells) or cells[0].startswith(COMMENT_MARKS):
+                continue
+            if len(cells) < 3:
+                cells = " ".join(cells).split()
+            score = self._score(cells, path, line)
+            if score is None:
+                unscored += 1
+            else:
+                codes += [targets.setdefault(cells[0], len(targets)), terms.setdefault(cells[1], len(terms))]
+                scores.append(score)
+        target_codes, term_codes = np.array(codes, np.int64).reshape(-1, 2).T
+        return Columns(list(targets), target_codes, list(terms), term_codes, np.array(scores), unscored)
+
+    def _score(self, cells: list[str], path: Path, line: int) -> float | None:
+        term = "".join(cells[1:2])
+        if self.ontology.names.position(term) == UNKNOWN and not (
+            TERM_ID.fullmatch(term) and is_number("".join(cells[2:3]))
+        ):
+            return None
+        if len(cells) < 3 or not cells[0]:
+            raise InputError("expected a target, a term and a score", path, line)
+        if cells[2] in BLANKS:
+            return None
+        if not is_number(cells[2]) or np.isnan(score := float(cells[2].replace(",", "."))):
+            raise InputError(f"the score {quoted(cells[2])} is not a number", path, line)
+        if not 0 <= score <= 1:
+            raise InputError(f"the score {score} is outside [0, 1]", path, line)
+        if cells[2] == "0" and "".join(cells[3:4]).isdecimal():
+            raise InputError("a decimal comma splits this score over two cells; use a point", path, line)
+        return score
+
+    def _placed(self, columns: Columns) -> tuple[Scored, Counter[str]]:
+        names = list(map(str.strip, columns.targets))
+        named = np.fromiter(map(self.targets.get, names, repeat(UNKNOWN)), np.int32, len(names))
+        terms = self.ontology.positions(columns.terms).astype(np.int32).take(columns.term_codes)
+        scored = Scored(named.take(columns.target_codes), terms, columns.scores)
+        skipped = Counter({NO_SCORE: columns.unscored})
+        if not (usable := (scored.targets != UNKNOWN) & (terms != UNKNOWN)).all():
+            rows_of = np.bincount(columns.target_codes)
+            for at in np.flatnonzero(named == UNKNOWN).tolist():
+                skipped[OTHER_CASE if names[at].casefold() in self._folded else NO_TRUTH] += int(rows_of[at])
+            skipped[NOT_CURRENT] = int(np.count_nonzero(~usable & (scored.targets != UNKNOWN)))
+            scored = scored.take(usable)
+        values = scored.values if self.keep_scores else self.rules.thresholds.levels(scored.values)
+        return scored._replace(values=values), skipped
+
+
+def _split(block: Block, lines: int) -> tuple[Block, Block]:
+    rest = block.data.split(b"\n", lines)[-1]
+    return Block(block.first_line, block.data.removesuffix(rest)), Block(block.first_line + lines, rest)
+
+
+def _in_bulk(data: bytes, separator: str) -> Columns:
+    """Raises ValueError unless every line is exactly a target, a term and a score."""
+    table = read_csv(data, {"target": NAME, "term": NAME, "score": pa.float64()}, separator)
+    targets, terms, cells = (column.chunk(0) for column in table.columns)
+    scores, blank = as_numpy(cells)
+    names = targets.dictionary.to_pylist()
+    if blank is not None or not (scores.min() >= 0 and scores.max() <= 1):
+        raise ValueError("a score is missing or out of range")
+    if any(not name.strip() or name.lstrip().startswith(COMMENT_MARKS) for name in names):
+        raise ValueError("a comment, or a row without a target")
+    if b'"' in data and len(scores) != data.count(b"\n"):
+        raise ValueError("an open quote swallowed lines")
+    return Columns(
+        names, as_numpy(targets.indices)[0], terms.dictionary.to_pylist(), as_numpy(terms.indices)[0], scores
+    )
