@@ -1,4 +1,4 @@
-"""The release's README, its practice settings and its checksums."""
+"""The release's README, its practice settings, its terms' hierarchy and its checksums."""
 
 from pathlib import Path
 from string import Template
@@ -6,7 +6,8 @@ from string import Template
 import tomli_w
 
 from anonymize.config import Config
-from scoring.evaluation.names import MEASURES, WINS
+from scoring.cafa.hosted import HIERARCHY, write_hierarchy
+from scoring.evaluation.names import ranking_rule
 from scoring.files import sha256_of, whole_or_nothing
 from scoring.folder.release import Release
 
@@ -19,7 +20,10 @@ CONTENTS = {
 
 def write_documents(folder: Path, config: Config) -> None:
     _replace(folder / "challenge.toml", _practice_settings(config))
-    _replace(folder / "README.md", _readme(Release(folder), config))
+    release = Release(folder)
+    _replace(folder / "README.md", _readme(release, config))
+    if not (folder / HIERARCHY).exists():
+        write_hierarchy(release)
     files = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
     sums = (f"{sha256_of(folder / name)}  {name}\n" for name in files if name != "SHA256SUMS")
     _replace(folder / "SHA256SUMS", "".join(sums))
@@ -44,14 +48,13 @@ def _practice_settings(config: Config) -> str:
 
 
 def _readme(release: Release, config: Config) -> str:
-    by = config.ranking.by
     return Template(Path(__file__).with_name("release_readme.md").read_text("utf-8")).substitute(
         title=config.title,
         genes=f"{len(release.genes):,}",
         held_out=f"{len(release.genes) - len(release.training_genes):,}",
         terms=f"{len(release.terms):,}",
         data="".join(f"| `data/{name}.tsv` | {CONTENTS[kind]} |\n" for name, kind in release.data_kinds.items()),
-        ranking="wins minus losses, then by mean AUC" if by == WINS else f"the mean of `{by}` ({MEASURES[by]})",
+        ranking=ranking_rule(config.ranking.by),
     )
 
 

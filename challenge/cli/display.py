@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE
+from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE
 
 if TYPE_CHECKING:
     from scoring.evaluation.leaderboard import Standing
@@ -95,6 +95,7 @@ def show_ignored(name: str, receipt: "Receipt") -> None:
 
 def show_leaderboard(truth: "EvaluationSet", standings: "list[Standing]") -> None:
     overall = [row for row in standings if row.category == ALL_TERMS]
+    overall.sort(key=lambda row: (row.rank is None, row.rank or 0, row.entry))
     rows = (
         [
             row.rank or ("partial" if row.partial else "–"),
@@ -104,10 +105,26 @@ def show_leaderboard(truth: "EvaluationSet", standings: "list[Standing]") -> Non
             "–".join(map(_decimal, row.auc_range)) if row.auc_range else "–",
             *(_decimal(row.statistics.get(name)) for name in ("mean_p20r", "mean_auprc")),
         ]
-        for row in sorted(overall, key=lambda row: (row.rank is None, row.rank or 0, row.entry))
+        for row in overall
     )
     title = f"{truth.name}{' (blind)' * truth.blind}: {len(truth.genes):,} genes, {overall[0].terms:,} scorable terms"
     show_table(title, ["rank", "entry", "wins", "losses", "mean AUC", "95% range", "P20R", "AUPRC"], rows, left=2)
+    _show_cafa(truth.name, [row.entry for row in overall], standings)
+
+
+def _show_cafa(set_name: str, entries: list[str], standings: "list[Standing]") -> None:
+    from scoring.folder.release import split_category
+
+    found = {
+        (row.entry, split_category(row.category)[0]): row.statistics for row in standings if "fmax" in row.statistics
+    }
+    if branches := list(dict.fromkeys(branch for _, branch in found)):
+        rows = (
+            [entry, *(" ".join(_decimal(found[entry, branch][name]) for name in CAFA_MEASURES) for branch in branches)]
+            for entry in entries
+        )
+        header = ["entry", *(branch or "mean" for branch in branches)]
+        show_table(f"{set_name}: Fmax, weighted Fmax and Smin", header, rows)
 
 
 def _decimal(value: float | None) -> str:

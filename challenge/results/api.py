@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from challenge.results import rows
 from challenge.web.api import OPEN_TO_READ, PlainRows, Table
-from scoring.evaluation.names import ALL_TERMS, MEASURES
+from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, MEASURES
 from scoring.evaluation.tables import STATISTIC_COLUMNS
 
 CATEGORY = OpenApiParameter("category", str, description="Such as `BP 3-10`, or `all`.")
@@ -25,7 +25,7 @@ StandingSerializer = _columns(
     "Standing",
     texts=("category",),
     counts=("terms", "rank", "wins", "losses", "auc_rank_low", "auc_rank_high"),
-    numbers=("coverage", "mean_auc_low", "mean_auc_high", *STATISTIC_COLUMNS),
+    numbers=("coverage", "mean_auc_low", "mean_auc_high", *STATISTIC_COLUMNS, *CAFA_MEASURES),
 )
 TermResultSerializer = _columns(
     "TermResult",
@@ -71,7 +71,7 @@ class HeadToHeadSerializer(PlainRows):
 
 @extend_schema(parameters=[CATEGORY])
 class Leaderboard(Table):
-    """A round's counted entries on one set. Until the reveal, only means are given, to three decimals."""
+    """A round's counted entries on one set. Until the reveal: only means and CAFA's measures, to three decimals."""
 
     permission_classes, serializer_class, nested = OPEN_TO_READ, PlacingSerializer, "standings"
 

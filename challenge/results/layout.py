@@ -7,7 +7,7 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from challenge.web.templatetags.site import decimal, percent
-from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE, MEASURES, WINS
+from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, merit_of, statistic_of
 from scoring.folder.release import split_category
 
 SHADES = 4
@@ -29,17 +29,20 @@ def branches(categories: list[str]) -> list[tuple[str, list[tuple[str, str]]]]:
 def grid(rows: list[dict[str, Any]], measure: str) -> list[dict[str, Any]]:
     """Each row gains `overall` and its `cells`. A shade compares an entry with the others in its column."""
     compared = [row for row in rows if row["standings"]]
-    columns = [_column(column, measure) for column in zip(*(row["standings"] for row in compared), strict=True)]
+    shown = [_by_branch(row["standings"]) if measure in CAFA_MEASURES else row["standings"] for row in compared]
+    columns = [_column(column, measure) for column in zip(*shown, strict=True)]
     for row, cells in zip(compared, zip(*columns, strict=True), strict=True):
         row |= {"overall": row["standings"][-1], "cells": _render((cells[-1], *cells[:-1]))}
     return rows
 
 
 def measure_table(standings: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each standing gains `means`: one text for each measure."""
+    """Each standing gains `means`: one text for each measure, and `cafa`, which is empty if none has those."""
+    cafa = CAFA_MEASURES if any("fmax" in standing for standing in standings) else {}
     return [
         standing
         | {"means": [decimal(standing.get(f"mean_{name}")) for name in MEASURES]}
+        | {"cafa": [decimal(standing.get(name)) for name in cafa]}
         | {"partial": standing["coverage"] < LEAST_COVERAGE}
         for standing in standings
     ]
@@ -50,23 +53,34 @@ def balance_shade(wins: int, losses: int, largest: int) -> str:
     return f"{'ahead' if wins > losses else 'behind'}-{steps}" if steps else ""
 
 
+def _by_branch(standings: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """One standing for each branch, and `all`. The categories of a branch share its CAFA measures."""
+    merged = []
+    for branch, group in groupby(standings[:-1], lambda standing: split_category(standing["category"])[0]):
+        # The entry is compared in a branch if it is in any of its categories.
+        fullest = max(group, key=lambda standing: (standing["rank"] is not None, standing["coverage"]))
+        merged.append(fullest | {"category": branch})
+    return [*merged, standings[-1]]
+
+
 def _column(standings: tuple[dict[str, Any], ...], measure: str) -> list[Cell]:
     ranked = [standing for standing in standings if standing["rank"] is not None]
     largest = max((abs(standing["wins"] - standing["losses"]) for standing in ranked), default=0)
-    values = [standing.get(f"mean_{measure}", 0) for standing in ranked]
+    statistic = statistic_of(measure)
+    values = [merit_of(measure, standing[statistic]) for standing in ranked if statistic in standing]
     lowest, highest = min(values, default=0), max(values, default=0)
 
     def cell(standing: dict[str, Any]) -> Cell:
         category = standing["category"]
         if standing["coverage"] < LEAST_COVERAGE:
             return Cell(category, "partial", percent(standing["coverage"]), "partial")
-        if standing["rank"] is None:
+        if standing["rank"] is None or (measure != WINS and statistic not in standing):
             return Cell(category, "–")
         if measure == WINS:
             wins, losses = standing["wins"], standing["losses"]
             return Cell(category, f"▲{wins:,}", f"▼{losses:,}", balance_shade(wins, losses, largest))
-        value = standing[f"mean_{measure}"]
-        steps = round(SHADES * (value - lowest) / (highest - lowest)) if highest > lowest else 0
+        value = standing[statistic]
+        steps = round(SHADES * (merit_of(measure, value) - lowest) / (highest - lowest)) if highest > lowest else 0
         return Cell(category, decimal(value), shade=f"ahead-{steps}" if steps else "")
 
     return list(map(cell, standings))

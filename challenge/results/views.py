@@ -10,7 +10,7 @@ from challenge.disclosure import Viewer, look_up
 from challenge.results import layout, rows
 from challenge.results.models import Board
 from challenge.web.pages import challenge_page, paged
-from scoring.evaluation.names import MEASURES, WINS
+from scoring.evaluation.names import CAFA_MEASURES, MEASURES, RANKINGS, WINS, ranking_rule
 
 
 @login_not_required
@@ -24,8 +24,10 @@ def latest_board(request: HttpRequest, slug: str) -> HttpResponse:
 @login_not_required
 def board(request: HttpRequest, slug: str, number: int, set: str) -> HttpResponse:
     viewer = look_up(request.user, slug)
-    shown, measure = viewer.board(number, set), request.GET.get("measure", WINS)
-    if measure not in (WINS, *MEASURES):
+    shown = viewer.board(number, set)
+    rank_by = viewer.challenge.build.facts["rank_by"] if viewer.challenge.build else WINS
+    measure = request.GET.get("measure", rank_by)
+    if measure not in RANKINGS:
         raise Http404("There is no such measure.")
     page = paged(request, rows.placings([shown]))
     return challenge_page(
@@ -37,8 +39,10 @@ def board(request: HttpRequest, slug: str, number: int, set: str) -> HttpRespons
         rows=layout.grid(rows.placing_rows(viewer, page), measure),
         branches=layout.branches(_categories(viewer)),
         measure=measure,
-        measure_title=MEASURES.get(measure),
-        ranked_by=MEASURES.get(viewer.challenge.build.facts["rank_by"]) if viewer.challenge.build else None,
+        measure_title=RANKINGS[measure],
+        cafa_measures=CAFA_MEASURES,
+        by_branch=measure in CAFA_MEASURES,
+        ranked_by=ranking_rule(rank_by),
     )
 
 

@@ -1,14 +1,19 @@
 """Score files and write the result tables. The command line and the site both come through here."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from scoring.arrays import Bools
+from scoring.cafa.hosted import branch_measures
 from scoring.errors import InputError
 from scoring.evaluation.leaderboard import Standing
 from scoring.evaluation.measures import TermResults, measure
 from scoring.evaluation.receipt import Receipt, make_receipt
-from scoring.evaluation.sets import EvaluationSet
+from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.tables import CATEGORY_COLUMNS, TERM_COLUMNS, category_row, term_rows
 from scoring.files import whole_or_nothing
 from scoring.folder.private import BuiltChallenge
@@ -25,8 +30,17 @@ class ScoredFile(NamedTuple):
 
 def score_file(path: Path, release: Release, truths: Iterable[EvaluationSet]) -> ScoredFile:
     predictions = read_predictions(path, release.genes, release.terms)
-    results = {truth.name: measure(predictions.scores, predictions.attempted, truth) for truth in truths}
+    results = {truth.name: measure_all(predictions.scores, predictions.attempted, release, truth) for truth in truths}
     return ScoredFile(make_receipt(release, predictions), results)
+
+
+def measure_all(scores: np.ndarray[Any, Any], attempted: Bools, release: Release, truth: EvaluationSet) -> TermResults:
+    """The measures of each term, and CAFA's of each branch."""
+    results = measure(scores, attempted, truth)
+    # CAFA's would take longest on the training set, whose labels are public anyway.
+    return (
+        results if truth.kind == Kind.TRAINING else replace(results, branches=branch_measures(scores, release, truth))
+    )
 
 
 def entry_names(files: Iterable[Path]) -> dict[str, Path]:

@@ -3,16 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints
 from scoring.evaluation.measures import TermResults
-from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE, MEASURES, WINS
+from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, merit_of, statistic_of
 from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.significance import beats, wins_and_losses
 from scoring.evaluation.uncertainty import central_range, ranks_by_value, resampled_mean_aucs
-from scoring.folder.release import Release
+from scoring.folder.release import Release, split_category
 
 
 @dataclass
@@ -24,7 +25,10 @@ class Standing:
     terms: int
     coverage: float
     statistics: dict[str, float] = field(default_factory=dict)
-    """`mean_auc`, `median_auc`, `sd_auc` and so on, as far as there are terms to define them."""
+    """`mean_auc`, `median_auc`, `sd_auc` and so on, as far as there are terms to define them.
+
+    `fmax`, `weighted_fmax` and `smin` are those of the category's whole branch; in `all`, their mean over branches.
+    """
     rank: int | None = None
     wins: int | None = None
     losses: int | None = None
@@ -51,6 +55,7 @@ def summarize(release: Release, truth: EvaluationSet, entries: Mapping[str, Term
         inside = mask[scorable]
         statistics = _statistics(stacked.compress(inside, axis=-1)) if entries else []
         for entry, shares, own in zip(entries, covered, statistics, strict=True):
+            own |= _cafa_statistics(entries[entry].branches, category)
             standings.append(Standing(entry, category, int(inside.sum()), shares[category], own))
     return standings
 
@@ -111,11 +116,21 @@ def _statistics(values: Floats) -> list[dict[str, float]]:
     return [dict(zip(names, row, strict=True)) for row in table.tolist()]
 
 
+def _cafa_statistics(branches: dict[str, list[float]], category: str) -> dict[str, float]:
+    rows = [
+        values for branch, values in branches.items() if category == ALL_TERMS or branch == split_category(category)[0]
+    ]
+    return {name: fmean(values) for name, values in zip(CAFA_MEASURES, zip(*rows, strict=True), strict=False)}
+
+
 def _rank(rivals: list[Standing], rank_by: str) -> None:
+    # The training set has no CAFA measures, and is then ranked by wins.
+    by_wins = rank_by == WINS or any(statistic_of(rank_by) not in row.statistics for row in rivals)
+
     def merit(row: Standing) -> tuple[float, ...]:
-        if rank_by == WINS:
+        if by_wins:
             return (row.wins or 0) - (row.losses or 0), row.statistics["mean_auc"]
-        return (row.statistics[f"mean_{rank_by}"],)
+        return (merit_of(rank_by, row.statistics[statistic_of(rank_by)]),)
 
     ordered = sorted(map(merit, rivals))
     for row in rivals:

@@ -1,6 +1,6 @@
 """The measures of each term. docs/scoring.md defines them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -13,7 +13,7 @@ from scoring.evaluation.placement import Placement, place_positives
 from scoring.evaluation.sets import EvaluationSet
 
 # Raise this whenever a number could change: the site then scores every submission again.
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,29 @@ class TermResults:
     """For each positive of those terms, the share of negatives that it beats."""
     attempted: Bools
     """For each of the release's terms, whether the entry lists a score."""
+    branches: dict[str, list[float]] = field(default_factory=dict)
+    """The values of CAFA_MEASURES for each branch that has a positive. The training set has none."""
 
     def __getitem__(self, measure: str) -> Floats:
         values: Floats = self.measures[list(MEASURES).index(measure)]
         return values
 
     def save(self, file: IO[bytes]) -> None:
-        np.savez(file, measures=self.measures, share_below=self.share_below, attempted=self.attempted)
+        np.savez(
+            file,
+            measures=self.measures,
+            share_below=self.share_below,
+            attempted=self.attempted,
+            branches=np.array(list(self.branches), str),
+            branch_measures=np.array(list(self.branches.values())),
+        )
 
     @classmethod
     def load(cls, file: IO[bytes] | Path) -> Self:
         with np.load(file, allow_pickle=False) as arrays:
-            return cls(arrays["measures"], arrays["share_below"], arrays["attempted"])
+            names, values = (arrays.get(key, np.empty(0)).tolist() for key in ("branches", "branch_measures"))
+            branches = dict(zip(names, values, strict=True))
+            return cls(arrays["measures"], arrays["share_below"], arrays["attempted"], branches)
 
 
 def measure(scores: np.ndarray[Any, Any], attempted: Bools, truth: EvaluationSet) -> TermResults:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from scoring.evaluation.leaderboard import Standing
 from scoring.evaluation.measures import TermResults
-from scoring.evaluation.names import MEASURES, STATISTICS
+from scoring.evaluation.names import CAFA_MEASURES, MEASURES, STATISTICS
 from scoring.evaluation.sets import EvaluationSet
 from scoring.folder.release import Release
 from scoring.formats.tables import as_text
@@ -15,6 +15,7 @@ CATEGORY_COLUMNS = [
     *("submission", "set", "category", "terms", "coverage", "rank", "wins", "losses"),
     *STATISTIC_COLUMNS,
     *("mean_auc_low", "mean_auc_high", "auc_rank_low", "auc_rank_high"),
+    *CAFA_MEASURES,
 ]
 
 
@@ -36,4 +37,5 @@ def category_row(set_name: str, row: Standing) -> list[object]:
         *map(row.statistics.get, STATISTIC_COLUMNS),
         *(row.auc_range or (None, None)),
         *(row.rank_range or (None, None)),
+        *map(row.statistics.get, CAFA_MEASURES),
     ]

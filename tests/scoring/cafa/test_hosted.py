@@ -1,0 +1,97 @@
+import csv
+import shutil
+from dataclasses import replace
+from io import BytesIO
+
+import numpy as np
+import pytest
+
+from scoring.evaluation.compare import measure_all
+from scoring.evaluation.leaderboard import leaderboard
+from scoring.evaluation.measures import TermResults
+from scoring.folder.release import Release
+from scoring.formats.ontologies import read_ontology
+from scoring.ontology import GO_BRANCHES
+
+
+def entry(built, name, signal, release=None):
+    truth, release = built.sets[name], release or built.release
+    scores = np.random.default_rng(0).random((len(release.genes), len(release.terms))) ** 8
+    scores[truth.positives.genes, truth.positives.terms] **= 1 - signal
+    return scores, measure_all(scores, np.ones(len(release.terms), bool), release, truth)
+
+
+def test_a_challenge_has_the_numbers_of_the_command(built, case):
+    release = built.release
+    genes, terms = release.genes.names, release.terms.names
+    shutil.copy(release.path / "ontology.obo", case.folder / "o.obo")
+    for name in set(built.sets) - {"training"}:
+        truth, (scores, results) = built.sets[name], entry(built, name, 0.8)
+        for file, pairs in (("truth", truth.positives), ("known", truth.left_out)):
+            case.write(file, *(f"{genes[g]} {terms[t]}" for g, t in zip(pairs.genes, pairs.terms, strict=True)))
+        case.write(
+            "pred/p", *(f"{genes[g]} {term} {scores[g, t]}" for g in truth.genes for t, term in enumerate(terms))
+        )
+        options = ("-toi", release.path / "terms.tsv", "-known", case.folder / "known")
+        case.run(*options, "-ia_from", release.path / "annotations.tsv")
+        for at, column in enumerate(("f", "f_w", "s_w")):
+            expected = {GO_BRANCHES[row["ns"]]: float(row[column]) for row in case.table(f"best_{column}")}
+            assert {branch: own[at] for branch, own in results.branches.items()} == pytest.approx(expected, abs=0.00051)
+
+
+def test_the_released_weights_are_the_training_genes_accretion(built):
+    ontology = read_ontology(built.release.path / "ontology.obo")
+    genes_with = {term.id: set() for term in ontology.terms}
+    with (built.release.path / "annotations.tsv").open() as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            for above in ontology.ancestors[[ontology.index[row["term"]]]].indices:
+                genes_with[ontology.terms[above].id].add(row["gene"])
+    with (built.release.path / "hierarchy.tsv").open() as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            term = ontology.terms[ontology.index[row["term"]]]
+            parents = term.is_a + term.part_of
+            with_parents = set.intersection(*(genes_with[parent] for parent in parents or [term.id]))
+            assert float(row["weight"]) == pytest.approx(
+                np.log2((1 + len(with_parents)) / (1 + len(genes_with[term.id])))
+            )
+            assert set(row["parents"].split()) == set(parents) & set(built.release.terms.names)
+
+
+def test_scoring_needs_no_ontology(built, tmp_path):
+    copy = shutil.copytree(built.release.path, tmp_path / "release", ignore=shutil.ignore_patterns("*.obo"))
+    assert entry(built, "held-out", 0.5, Release(copy))[1].branches == entry(built, "held-out", 0.5)[1].branches
+
+
+def test_an_entry_that_reaches_no_threshold_has_an_fmax_of_zero(built):
+    scores = np.full((len(built.release.genes), len(built.release.terms)), 0.001)
+    results = measure_all(scores, np.ones(scores.shape[1], bool), built.release, built.sets["held-out"])
+    assert [(f, weighted, s > 0) for f, weighted, s in results.branches.values()] == [(0, 0, True)] * 3
+
+
+@pytest.mark.parametrize(("by", "ranks"), [("fmax", [1, 2]), ("weighted_fmax", [2, 1]), ("smin", [2, 1])])
+def test_ranking_by_the_mean_over_branches(built, by, ranks):
+    release, results = Release(built.release.path), entry(built, "held-out", 0.5)[1]
+    release.settings["ranking"]["by"] = by
+    entries = {
+        "one": replace(results, branches={"BP": [0.9, 0.1, 5], "CC": [0.3, 0.1, 5], "MF": [0.3, 0.1, 2]}),
+        "two": replace(results, branches={"BP": [0.4, 0.2, 3], "CC": [0.4, 0.2, 3], "MF": [0.4, 0.2, 3]}),
+    }
+    standings = leaderboard(release, built.sets["held-out"], entries)
+    assert [row.rank for row in standings[-2:]] == ranks
+    assert (standings[-2].statistics["fmax"], standings[-2].statistics["smin"]) == (0.5, 4)
+    assert (standings[0].category[:2], standings[0].statistics["fmax"]) == ("BP", 0.9)
+
+
+def test_the_training_set_has_none_and_is_ranked_by_wins(built):
+    release = Release(built.release.path)
+    release.settings["ranking"]["by"] = "smin"
+    entries = {str(signal): entry(built, "training", signal)[1] for signal in (0, 0.9)}
+    overall = leaderboard(release, built.sets["training"], entries)[-2:]
+    assert [(row.rank, "smin" in row.statistics) for row in overall] == [(2, False), (1, False)]
+
+
+@pytest.mark.parametrize("name", ["held-out", "training"])
+def test_stored_results_keep_them(built, name):
+    results, file = entry(built, name, 0.5)[1], BytesIO()
+    results.save(file)
+    assert TermResults.load(BytesIO(file.getvalue())).branches == results.branches
