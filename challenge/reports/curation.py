@@ -1,0 +1,54 @@
+"""Curators' verdicts on predictions, and the precision that they imply."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django.utils import timezone
+
+from challenge.accounts.models import User
+from challenge.audit.log import record
+from challenge.challenges.models import Challenge
+from challenge.refusal import Refused
+from challenge.reports.models import Verdict
+
+Mark = Verdict.Mark
+Row = dict[str, Any]
+
+
+def confirmed_genes(challenge: Challenge, term: str) -> list[str]:
+    """The real ids of the genes that curators marked true for the term."""
+    return list(challenge.verdicts.filter(term=term, mark=Mark.TRUE).values_list("gene", flat=True))
+
+
+def give_verdict(
+    challenge: Challenge, curator: User, gene: str, term: str, mark: str, reference: str, note: str = ""
+) -> Verdict:
+    """It replaces any earlier verdict on the pair."""
+    if mark != Mark.UNKNOWN and not reference:
+        raise Refused(f"Give the reference by which this prediction is {mark}.", 400)
+    fields = {"mark": mark, "reference": reference, "note": note, "curator": curator, "marked_at": timezone.now()}
+    with challenge.locked():
+        verdict, _ = challenge.verdicts.update_or_create(gene=gene, term=term, defaults=fields)
+        record(challenge, curator, "gave a verdict", "; ".join(filter(None, (str(verdict), reference, note))))
+    return verdict
+
+
+def with_verdicts(challenge: Challenge, predictions: list[Row]) -> list[Row]:
+    verdicts = challenge.verdicts.filter(term__in={row["term"] for row in predictions})
+    found = {(one.gene, one.term): {"verdict": one.mark, "reference": one.reference} for one in verdicts}
+    return [row | found.get((row["gene"], row["term"]), {"verdict": "", "reference": ""}) for row in predictions]
+
+
+def precision_range(marks: Iterable[str]) -> Row:
+    """Over the predictions with a verdict: the unknown ones count as false at the low end, and true at the high."""
+    counts = Counter(marks)
+    judged, supported = sum(counts[mark] for mark in Mark.values), counts[Mark.TRUE] + counts[Mark.LIKELY]
+    return {
+        "predictions": counts.total(),
+        "judged": judged,
+        "supported": supported,
+        "unknown": counts[Mark.UNKNOWN],
+        "low": supported / judged if judged else None,
+        "high": (supported + counts[Mark.UNKNOWN]) / judged if judged else None,
+    }
