@@ -1,0 +1,1 @@
+"""The analyses of the MouseFunc paper, for any challenge. docs/report.md defines them."""

@@ -1,0 +1,125 @@
+"""Look up genes, terms and predictions in a report's index. No query reads more than it shows."""
+
+import sqlite3
+import struct
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from scoring.errors import InputError
+
+INDEX = "index.sqlite"
+MOST_MATCHES = 200
+# What stands for a term's predictions where no score is precise enough to be its threshold.
+PREDICTED_WITHOUT_THRESHOLD = 25
+Row = dict[str, Any]
+
+PREDICTIONS = """
+SELECT genes.id AS gene, symbol, terms.id AS term, terms.name, category, calibrated AS calibrated_score,
+       novelties.name AS novelty, place < confident AS above_threshold,
+       CASE WHEN positives THEN 1.0 * hits / called END AS estimated_precision,
+       CASE WHEN positives THEN hits END AS held_out_true, CASE WHEN positives THEN called END AS held_out_called
+FROM predictions JOIN genes ON genes.key = predictions.gene JOIN terms ON terms.key = predictions.term
+JOIN novelties ON novelties.key = novelty
+"""
+
+
+class Browser:
+    def __init__(self, report: Path) -> None:
+        self.path = report / INDEX
+        if not self.path.is_file():
+            raise InputError(f"this is not a report: {INDEX} is missing", report)
+
+    def gene(self, id_: str) -> Row | None:
+        return next(iter(self._ask("SELECT * FROM genes WHERE id = ?", id_)), None)
+
+    def term(self, id_: str) -> Row | None:
+        return next(iter(self._ask("SELECT * FROM terms WHERE id = ?", id_)), None)
+
+    def genes(self) -> list[Row]:
+        """In the release's order."""
+        return self._ask("SELECT id, symbol, alias FROM genes ORDER BY key")
+
+    def all_names(self) -> list[Row]:
+        return self._ask("SELECT id, name, tier FROM names JOIN genes ON key = gene")
+
+    def names(self, gene: Row) -> list[str]:
+        rows = self._ask("SELECT name FROM names WHERE gene = ? ORDER BY tier, name", gene["key"])
+        return [row["name"] for row in rows if row["name"] not in (gene["id"], gene["symbol"])]
+
+    def search(self, text: str) -> list[Row]:
+        """Genes and terms with a name that holds the text: whole names first, then beginnings."""
+        query = """
+        SELECT 'gene' AS kind, id, symbol AS name, names.name AS matched,
+               min(10000 * ((folded != ?1) + (instr(folded, ?1) > 1)) + tier) AS distance
+        FROM names JOIN genes ON key = gene WHERE instr(folded, ?1) GROUP BY gene
+        UNION ALL
+        SELECT 'term', id, name, '',
+               10000 * ((?1 NOT IN (lower(id), substr(folded, length(id) + 2))) + (instr(folded, ?1) > length(id) + 2))
+        FROM terms WHERE instr(folded, ?1)
+        ORDER BY distance, name, id LIMIT ?2
+        """
+        folded = " ".join(text.split()).casefold()
+        return self._ask(query, folded, MOST_MATCHES) if folded else []
+
+    def annotations(self, gene: Row) -> list[Row]:
+        """The gene's direct annotations, with any evidence. Terms outside the challenge have no category."""
+        query = """
+        SELECT concepts.id AS term, concepts.name, category, group_concat(evidence, ' ') AS evidence
+        FROM direct JOIN concepts ON concepts.key = concept LEFT JOIN terms ON terms.id = concepts.id
+        WHERE gene = ? GROUP BY concept ORDER BY concepts.name, concepts.id
+        """
+        return self._ask(query, gene["key"])
+
+    def known_genes(self, term: Row) -> list[Row]:
+        query = "SELECT key, id AS gene, symbol, held_out FROM known JOIN genes ON key = gene WHERE term = ?"
+        return self._ask(f"{query} ORDER BY symbol", term["key"])
+
+    def predictions_of_gene(self, gene: Row) -> list[Row]:
+        return self._ask(f"{PREDICTIONS} WHERE predictions.gene = ? ORDER BY calibrated DESC, terms.id", gene["key"])
+
+    def predictions_of_term(self, term: Row, most: int) -> list[Row]:
+        """The best `most`, or all that reach the threshold if those are more."""
+        query = f"{PREDICTIONS} WHERE predictions.term = ? AND place < ? ORDER BY place"
+        return self._ask(query, term["key"], max(most, term["confident"]))
+
+    def predicted_genes(self, term: Row) -> list[Row]:
+        """The predictions that the evidence for a term is about."""
+        return self.predictions_of_term(term, PREDICTED_WITHOUT_THRESHOLD if term["threshold"] is None else 0)
+
+    def shortlist(self) -> list[Row]:
+        picked = "JOIN shortlist ON shortlist.term = predictions.term AND shortlist.gene = predictions.gene"
+        return self._ask(f"{PREDICTIONS} {picked} ORDER BY shortlist.rowid")
+
+    def curves(self, term: Row) -> list[Row]:
+        """Each entry's curves on the held-out genes, as (x, y) points."""
+        rows = self._ask("SELECT colour, entry, auc, p20r, placement FROM curves WHERE term = ?", term["key"])
+        for row in rows:
+            counts = list(struct.iter_unpack("<ii", row.pop("placement")))
+            row["roc"], row["precision_recall"] = curve_points(counts, term["negatives"])
+        return rows
+
+    def _ask(self, query: str, *values: object) -> list[Row]:
+        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+            database.row_factory = sqlite3.Row
+            return list(map(dict, database.execute(query, values)))
+
+
+Points = list[tuple[float, float]]
+
+
+def curve_points(counts: list[tuple[int, int]], negatives: int) -> tuple[Points, Points]:
+    """The ROC and precision-recall curves, from the negatives above and tied with each positive, best first.
+
+    The ROC curve crosses a tie in a straight line, and tied positives lie evenly among their negatives.
+    """
+    roc: Points = [(0, 0)]
+    precision_recall: Points = []
+    for (above, tied), tie in groupby(counts):
+        size, found = len(list(tie)), len(precision_recall)
+        roc += [(above / negatives, found / len(counts)), ((above + tied) / negatives, (found + size) / len(counts))]
+        for place in range(1, size + 1):
+            true = found + place
+            precision_recall.append((true / len(counts), true / (true + above + tied * place / (size + 1))))
+    return [*roc, (1, 1)], precision_recall

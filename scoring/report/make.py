@@ -1,0 +1,69 @@
+"""Make a whole report. The command line and the site both come through here."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from scoring.arrays import Floats
+from scoring.errors import InputError
+from scoring.evaluation.sets import Kind
+from scoring.folder.private import BuiltChallenge
+from scoring.report.browser import INDEX
+from scoring.report.document import writing
+from scoring.report.entries import Entry, measure_entries
+from scoring.report.index import write_index
+from scoring.report.known import Known
+from scoring.report.predictions import predict, shortlist
+from scoring.report.sections.codes import write_codes
+from scoring.report.sections.data_value import value_of, write_data_value
+from scoring.report.sections.impact import write_impact, write_shortlist
+from scoring.report.sections.results import write_results
+from scoring.report.sections.robustness import write_robustness
+from scoring.report.sections.unified import write_unified
+from scoring.report.sections.variance import write_similarity, write_variance
+
+
+def make_report(
+    built: BuiltChallenge,
+    curated_codes: Collection[str],
+    entries: Sequence[Entry],
+    folder: Path,
+    progress: Callable[[str], None] = lambda step: None,
+) -> Floats:
+    """Returns the unified, calibrated scores as genes × terms."""
+    release = built.release
+    if not len(built.sets[Kind.HELD_OUT].scorable_terms(len(release.terms))):
+        raise InputError("no term has both a positive and a negative held-out gene, so there is nothing to report")
+    with writing(folder, f"{release.title}: report") as document:
+        measured = measure_entries(built, entries, progress)
+        values = {}
+        for data in release.data_kinds:
+            progress(f"Guilt by association on {data}")
+            values[data] = value_of(built, data)
+        progress("Calibrating the unified predictions")
+        known = Known(built, curated_codes)
+        calibrated, predictions = predict(measured, known)
+        shortlists = {
+            name: shortlist((term, predictions[term]) for term in np.flatnonzero(release.category_masks[name]).tolist())
+            for name in measured.categories
+        }
+        write_index(document.folder / INDEX, measured, known, predictions, shortlists)
+
+        progress("Drawing")
+        document.note(
+            f"{len(release.genes):,} genes and {len(release.terms):,} terms. Entries: {', '.join(measured.names)}. "
+            "A category is a branch of the ontology and a range of training genes per term. After the first section, "
+            "only each entrant's latest entry counts. The analyses follow Peña-Castillo et al. 2008, Genome Biology "
+            "9(S1):S2. This report holds real gene ids and results on every evaluation set."
+        )
+        write_results(document, measured)
+        write_codes(document, built)
+        write_data_value(document, measured, values)
+        write_variance(document, measured)
+        write_similarity(document, measured)
+        write_robustness(document, measured)
+        write_unified(document, measured)
+        write_impact(document, measured, known, predictions)
+        write_shortlist(document, measured, known, shortlists)
+    return calibrated.T

@@ -1,0 +1,115 @@
+"""Compare a term's predictions with a list of genes from outside the challenge."""
+
+import math
+from collections.abc import Collection
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+from scoring.errors import InputError, quoted
+from scoring.formats.datasets import GENE_HEADING
+from scoring.formats.text import read_rows
+from scoring.report.browser import Browser, Row
+
+ANSWERS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True)
+ANSWERS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0"), False)
+MOST_ROWS = 1_000_000
+
+
+class GeneList(TypedDict):
+    listed: list[str]
+    tested: list[str] | None
+    """The genes for which the source has an answer, or None if it speaks for all."""
+    unmatched: list[str]
+    """The names that fit no gene, or several."""
+
+
+class Overlap(NamedTuple):
+    """Annotated genes cannot be predicted, so none of the counts has them."""
+
+    population: int
+    listed: int
+    predicted: int
+    both: int
+
+    @property
+    def expected(self) -> float:
+        return self.listed * self.predicted / self.population if self.population else 0.0
+
+    @property
+    def p(self) -> float:
+        """The cumulative hypergeometric probability of an overlap at least this large."""
+        others, total = self.population - self.listed, _log_choose(self.population, self.predicted)
+        possible = range(max(self.both, self.predicted - others), min(self.listed, self.predicted) + 1)
+        chances = (_log_choose(self.listed, k) + _log_choose(others, self.predicted - k) - total for k in possible)
+        return min(math.fsum(map(math.exp, chances)), 1.0)
+
+
+def overlap(browser: Browser, term: Row, genes: GeneList) -> Overlap:
+    tested = (gene["id"] for gene in browser.genes()) if genes["tested"] is None else genes["tested"]
+    population = set(tested) - {row["gene"] for row in browser.known_genes(term)}
+    listed = population.intersection(genes["listed"])
+    predicted = population.intersection(row["gene"] for row in browser.predicted_genes(term))
+    return Overlap(len(population), len(listed), len(predicted), len(listed & predicted))
+
+
+def read_gene_list(path: Path, browser: Browser) -> GeneList:
+    """A gene a line, by any of its names; or every tested gene, with yes or no in the second column."""
+    genes = _GeneNames(browser)
+    rows = read_rows(path)
+    start = list(islice(rows, 2))
+    if start and not genes.find(start[0].cells[0]) and _is_header(start[0].cells):
+        del start[0]
+    answered = bool(start) and any(start[0].cells[1:])
+    answers: dict[str, bool] = {}
+    unmatched, count = [], 0
+    for count, (line, cells) in enumerate(chain(start, rows), 1):
+        if count > MOST_ROWS:
+            raise InputError(f"a gene list may have at most {MOST_ROWS:,} rows", path, line)
+        cell = cells[1] if len(cells) > 1 else ""
+        answer = ANSWERS.get(cell.casefold()) if answered else None if cell else True
+        if answer is None:
+            cause = f"the second column holds {quoted(cell)}; give every gene a yes or no there, or list genes alone"
+            raise InputError(cause, path, line)
+        if not (gene := genes.find(cells[0])):
+            unmatched.append(cells[0])
+        elif answers.setdefault(gene, answer) != answer:
+            raise InputError(f"{quoted(cells[0])} is {gene}, which an earlier row gives the other answer", path, line)
+    if 2 * len(unmatched) > count:
+        cause = f"{len(unmatched):,} of {count:,} names fit no gene or several, such as {quoted(unmatched[0])}"
+        raise InputError(cause, path)
+    if not (listed := sorted(gene for gene, answer in answers.items() if answer)):
+        raise InputError("no gene is listed", path)
+    # With no gene on the other side, any overlap would be certain.
+    tested = sorted(answers) if len(listed) < len(answers) else None
+    return GeneList(listed=listed, tested=tested, unmatched=unmatched)
+
+
+def unmatched_note(names: Collection[str]) -> str:
+    examples = ", ".join(map(quoted, islice(names, 3)))
+    return f"Names left out because they fit no gene or several: {len(names):,}, such as {examples}." if names else ""
+
+
+class _GeneNames:
+    """The builder's rule: the earliest tier wins, and letter case counts wherever a name matches exactly."""
+
+    def __init__(self, browser: Browser) -> None:
+        self.claims: dict[str, list[Row]] = {}
+        for row in browser.all_names():
+            self.claims.setdefault(row["name"].casefold(), []).append(row)
+
+    def find(self, name: str) -> str | None:
+        claims = self.claims.get(name.casefold(), [])
+        claims = [row for row in claims if row["name"] == name] or claims
+        tier = min((row["tier"] for row in claims), default=0)
+        genes = {row["id"] for row in claims if row["tier"] == tier}
+        return genes.pop() if len(genes) == 1 else None
+
+
+def _is_header(cells: list[str]) -> bool:
+    return bool(GENE_HEADING.fullmatch(cells[0])) or (any(cells[1:]) and cells[1].casefold() not in ANSWERS)
+
+
+def _log_choose(n: int, k: int) -> float:
+    # SciPy has the whole test, but a page would wait a second for its import.
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
