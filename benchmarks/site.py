@@ -41,14 +41,14 @@ def bench_uploads(site: Site, organizer: Person, teams: list[Person]) -> None:
         number, last_byte = upload(team)
         assert team.receipt(number)["state"] == "scored"
         waits.append(time.time() - last_byte)
-    print(
-        f"| Last byte of a {FILE.stat().st_size / 1e6:.0f} MB upload to its receipt | {statistics.median(waits):.1f} s |"
-    )
+    megabytes = FILE.stat().st_size / 1e6
+    print(f"| Last byte of a {megabytes:.0f} MB upload to its receipt | {statistics.median(waits):.1f} s |")
 
     answers = []
     with ExitStack() as stalled, ThreadPoolExecutor(UPLOADS) as pool, httpx.Client() as visitor:
         for team in teams[:STALLED]:
-            head = f"PUT /api/v1/challenges/sim/files/slow HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Token {team.token}\r\n"
+            head = "PUT /api/v1/challenges/sim/files/slow HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+            head += f"Authorization: Token {team.token}\r\n"
             connection = stalled.enter_context(socket.create_connection(("127.0.0.1", site.port)))
             connection.sendall(f"{head}Content-Length: {FILE.stat().st_size}\r\n\r\ngene".encode())
         sending = [pool.submit(upload, team) for team in teams[STALLED:]]

@@ -6,8 +6,10 @@ from django.conf import settings
 app = Celery("funcarena", broker=settings.REDIS_URL)
 app.conf.update(
     task_ignore_result=True,
-    task_acks_late=True,
-    worker_prefetch_multiplier=1,
+    # Otherwise a worker that loses its connection in mid-task may never take a message again.
+    worker_enable_prefetch_count_reduction=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     # A request must not wait for a broker that is down: the sweep wakes the job later.
@@ -21,8 +23,8 @@ def keep_the_site_logging(**options: object) -> None:
     """With a receiver for this signal, Celery leaves the log format and standard output alone."""
 
 
-@app.task(name="run_job")
-def run_job_task(job_id: int) -> None:
-    from challenge.jobs.runner import run_job
+@app.task(name="work")
+def work(queue: str) -> None:
+    from challenge.jobs.worker import empty_queue
 
-    run_job(job_id)
+    empty_queue(queue)

@@ -35,7 +35,9 @@ def worker(
     if sweep:
         start_sweeping()
     # Threads suffice, since each job runs in a process of its own.
-    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE}", "--without-mingle", "--without-gossip"]
+    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE * len(queues) + 1}"]
+    # With any of these on, Celery can stop consuming after Redis restarts.
+    options += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", f"--queues={','.join(queues)}", *options])
 
 

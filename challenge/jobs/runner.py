@@ -35,14 +35,9 @@ class Outcome(NamedTuple):
     worth_retrying: bool = True
 
 
-def run_job(job_id: int) -> None:
-    try:
-        job = Job.objects.filter(pk=job_id, state=Job.State.QUEUED, due_at__lte=timezone.now()).first()
-        if job and claim(job):
-            finish(job, _run_with_lease(job))
-    finally:
-        # Worker threads are long-lived, and a connection that the server dropped would stay broken.
-        connection.close()
+def run_job(job: Job) -> None:
+    if claim(job):
+        finish(job, _run_with_lease(job))
 
 
 def claim(job: Job) -> bool:

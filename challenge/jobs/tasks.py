@@ -39,25 +39,23 @@ class Task:
         # The update locks that job's row, so no worker starts it before the caller has committed.
         if self.jobs().filter(state=Job.State.QUEUED, attempts=0, argument=argument).update(due_at=timezone.now()):
             return
-        job = Job.objects.create(kind=self.kind, argument=argument, label=label[:200], scope=scope, queue=self.queue)
-        transaction.on_commit(partial(wake, job))
+        Job.objects.create(kind=self.kind, argument=argument, label=label[:200], scope=scope, queue=self.queue)
+        transaction.on_commit(partial(wake, self.queue.value))
 
 
 def task(**options: Any) -> Callable[[Callable[[Any], None]], Task]:
     return partial(Task, **options)
 
 
-def wake(job: Job) -> bool:
-    """Tell the Celery workers, if there are any. Returns whether the broker took the message."""
+def wake(queue: str) -> None:
+    """Tell the Celery workers, if there are any, to look at a queue. A lost or repeated message does no harm."""
     if not settings.REDIS_URL:
-        return True
+        return
     from kombu.exceptions import OperationalError
 
-    from challenge.celery import run_job_task
+    from challenge.celery import work
 
     try:
-        run_job_task.apply_async((job.pk,), queue=job.queue)
+        work.apply_async((queue,), queue=queue)
     except OperationalError as error:
-        logger.warning("The broker is out of reach; the sweep will wake job %s: %s", job.pk, error)
-        return False
-    return True
+        logger.warning("The broker is out of reach; the sweep will try again: %s", error)

@@ -4,12 +4,11 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -22,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 SWEEP_SECONDS = 2
+SLOTS = {queue: threading.Semaphore(settings.JOBS_AT_ONCE) for queue in Queue.values}
 
 
 def start_sweeping() -> None:
@@ -37,7 +37,7 @@ def start_polling() -> None:
     start_beating(Queue.values)
     for queue in Queue:
         for _ in range(settings.JOBS_AT_ONCE):
-            _keep_running(partial(_empty_queue, queue), POLL_SECONDS)
+            _keep_running(partial(empty_queue, queue), POLL_SECONDS)
 
 
 def sweep() -> None:
@@ -45,21 +45,25 @@ def sweep() -> None:
     now = timezone.now()
     for job in Job.objects.filter(state=Job.State.RUNNING, due_at__lt=now):
         finish(job, Outcome(failure="its worker stopped"), only_if=Q(due_at__lt=now))
-    long_ago = now - timedelta(seconds=settings.JOB_LEASE_SECONDS / 2)
-    unwoken = Q(woken_at__lt=long_ago) | Q(attempts__gt=0, woken_at__lt=F("due_at"))
-    for job in Job.objects.filter(unwoken, state=Job.State.QUEUED, due_at__lte=now).order_by("id"):
-        if not wake(job):
-            break
-        Job.objects.filter(pk=job.pk).update(woken_at=now)
+    for queue in set(Job.objects.filter(state=Job.State.QUEUED, due_at__lte=now).values_list("queue", flat=True)):
+        wake(queue)
     for path in settings.PERIODIC_WORK:
         import_string(path)()
     beat([SWEEP])
 
 
-def _empty_queue(queue: Queue) -> None:
-    waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED).order_by("id").values_list("pk", flat=True)
-    while job_id := waiting.filter(due_at__lte=timezone.now()).first():
-        run_job(job_id)
+def empty_queue(queue: str) -> None:
+    """Run a queue's jobs, the oldest first, unless enough threads are doing that already."""
+    if not SLOTS[queue].acquire(blocking=False):
+        return
+    try:
+        waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED).order_by("id")
+        while job := waiting.filter(due_at__lte=timezone.now()).first():
+            run_job(job)
+    finally:
+        SLOTS[queue].release()
+        # Worker threads are long-lived, and a connection that the server dropped would stay broken.
+        connection.close()
 
 
 def _keep_running(work: Callable[[], None], pause: float) -> None:

@@ -200,7 +200,7 @@ def deliver_a_job_twice(drill):
     number = drill.send(drill.next_team())
     job = next(job["id"] for job in drill.jobs() if job["title"].startswith(f"Score submission {number} "))
     with Celery(broker=drill.redis.url) as broker:
-        broker.send_task("run_job", (job,), queue="scoring")
+        broker.send_task("work", ("scoring",), queue="scoring")
         drill.organizer.receipt(number)
         wait_for(lambda: any(one["id"] == job and one["state"] == "done" for one in drill.jobs()), "the job")
         # And once more in earnest, as if its worker had died just before recording that it was done.
@@ -210,7 +210,7 @@ def deliver_a_job_twice(drill):
             database.cursor() as cursor,
         ):
             cursor.execute("UPDATE jobs_job SET state = 'queued', due_at = now() WHERE id = %s", [job])
-        broker.send_task("run_job", (job,), queue="scoring")
+        broker.send_task("work", ("scoring",), queue="scoring")
     wait_for(lambda: any(one["id"] == job and one["log"].count("done") == 2 for one in drill.jobs()), "the second run")
 
 

@@ -36,7 +36,6 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, help_text="When to start; once running, the lease's end."
                     ),
                 ),
-                ("woken_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("finished_at", models.DateTimeField(null=True)),
                 ("log", models.TextField(blank=True)),

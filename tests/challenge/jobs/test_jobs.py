@@ -75,10 +75,8 @@ def test_a_job_fails_once_after_its_last_attempt(job):
 
 def test_the_sweep_repeats_a_lost_wake_up(job, monkeypatch):
     woken = []
-    monkeypatch.setattr(worker, "wake", lambda job: not woken.append(job.pk))
+    monkeypatch.setattr(worker, "wake", woken.append)
     worker.sweep()
-    assert not woken
-    Job.objects.update(woken_at=timezone.now() - timedelta(minutes=1))
+    claim(job)
     worker.sweep()
-    worker.sweep()
-    assert woken == [job.pk]
+    assert woken == ["general"]
