@@ -2,9 +2,13 @@
 
 import os
 import secrets
+import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+
+LEFTOVER_SECONDS = 2 * 24 * 3600
 
 
 def home_folder() -> Path:
@@ -13,6 +17,14 @@ def home_folder() -> Path:
     for name in ("files", "cache", "tmp"):
         (home / name).mkdir(mode=0o700, exist_ok=True)
     return home
+
+
+def remove_leftovers(home: Path) -> None:
+    """A process that is killed leaves its temporary files, which can be whole uploads."""
+    for path in (home / "tmp").iterdir():
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > LEFTOVER_SECONDS:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def stored_secret_key(home: Path) -> str:

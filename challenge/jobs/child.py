@@ -5,6 +5,7 @@ import signal
 import sys
 import tempfile
 
+from challenge.home import remove_leftovers
 from challenge.processes import end_with_parent
 from challenge.startup import load_django
 
@@ -15,10 +16,12 @@ def main(job_id: str, scratch: str) -> None:
     # The parent removes this folder however the job ends.
     tempfile.tempdir = scratch
     load_django()
+    from django.conf import settings
     from django.utils.module_loading import import_string
 
     from challenge.jobs.models import Job
 
+    remove_leftovers(settings.HOME)
     job = Job.objects.get(pk=job_id)
     import_string(job.kind).run(job.argument)
 
