@@ -16,6 +16,10 @@ from scoring.formats import datasets
 from scoring.formats.account import Account, Outcome
 from scoring.formats.tables import as_text, write_table
 
+# OCT1 comes back as 1-Oct or 2024-10-01. SEP1 and SEPT1 would look alike, so the name is not restored.
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+DATE = re.compile(rf"(?i)\d\d?[-. ]+{MONTH}(?:-\d+)?|{MONTH}[- ]\d\d?|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d+")
+
 
 class MappedData(ABC):
     """A data set under gene ids. What `write` puts out never depends on the source's order."""
@@ -38,7 +42,9 @@ class MappedData(ABC):
         if name in self._excluded:
             self.account.add(Outcome.FILTERED, "a held-out gene of the real challenge", line, name)
             return None
-        if match.gene is None:
+        if not match.genes and DATE.fullmatch(name):
+            self.account.add(Outcome.UNMAPPED, "a spreadsheet has turned this name into a date", line, name)
+        elif match.gene is None:
             enter_failure(self.account, match, line, name)
         return match.gene
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scipy.sparse import eye_array
 
+from scoring.limits import Limit
 from scoring.sparse import Sparse, indicator
 
 GO_BRANCHES = {"biological_process": "BP", "cellular_component": "CC", "molecular_function": "MF"}
@@ -60,8 +61,10 @@ class Ontology:
             (child, self.index[parent]) for child, term in enumerate(self.terms) for parent in term.is_a + term.part_of
         ]
         reach = indicator(edges, (len(self), len(self))) + eye_array(len(self), format="csr")
+        levels = 1
         while (further := (reach @ reach).sign()).nnz > reach.nnz:
-            reach = further
+            Limit.DEPTH.check(levels + 1)
+            reach, levels = further, 2 * levels
         closure: Sparse = further
         return closure
 

@@ -5,7 +5,6 @@ Version lines are often missing or wrong, so the form is told from the rows them
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import chain, islice
@@ -77,7 +76,7 @@ def _form(sample: list[Row]) -> Form:
     def form_of(cells: list[str]) -> Form | None:
         if len(cells) >= GPAD_USED_COLUMNS and TERM_ID.fullmatch(cells[3]) and cells[5].upper().startswith("ECO:"):
             return Form.GPAD
-        if any(map(TERM_ID.fullmatch, cells[4:5])) and len(cells) >= GAF_USED_COLUMNS:
+        if len(cells) >= GAF_USED_COLUMNS and TERM_ID.fullmatch(cells[4]):
             return Form.GAF
         return Form.TABLE if any(map(TERM_ID.fullmatch, cells[:2])) else None
 
@@ -140,28 +139,43 @@ def _evidence(cell: str) -> str:
 
 
 class TableColumns(NamedTuple):
-    """Gene and term come first, in either order. Evidence codes and NOT are found in any later column."""
+    """Told from their content. The gene's is the first that holds neither terms nor evidence codes."""
 
+    gene: int
     term: int
     evidence: int | None
 
     @classmethod
     def of(cls, sample: list[Row]) -> "TableColumns":
-        first, second = (sum(any(map(TERM_ID.fullmatch, cells[at : at + 1])) for _, cells in sample) for at in (0, 1))
-        codes = Counter(at for _, cells in sample for at in _code_columns(cells))
-        return cls(0 if first > 2 * second else 1, max(codes, key=codes.__getitem__, default=None))
+        rows = [cells[:GAF_COLUMNS] for _, cells in sample]
+        ids = Counter(at for cells in rows for at, cell in enumerate(cells) if _is_term(cell))
+        go_ids = Counter(at for cells in rows for at, cell in enumerate(cells) if cell[:3].upper() == "GO:")
+        # Genes and references may look like terms too, so GO's ids count first, and then the usual place.
+        votes = go_ids or ids
+        term = next(at for at in (1, 0, *sorted(votes)) if 2 * votes[at] >= max(votes.values(), default=0))
+        codes = Counter(at for cells in rows for at, cell in enumerate(cells) if _is_code(cell))
+        # IDA and ND are also names of genes, so a column that could be the gene's needs codes throughout.
+        usual_gene = int(term == 0)
+        if codes[usual_gene] < ids[term] or not any(any(cells[2:]) for cells in rows):
+            del codes[usual_gene]
+        evidence = max(codes, key=codes.__getitem__, default=None)
+        return cls(min({0, 1, 2} - {term, evidence}), term, evidence)
 
     def parse(self, line: int, cells: list[str]) -> Annotation | str:
-        if len(cells) < 2 or not cells[1 - self.term] or not TERM_ID.fullmatch(cells[self.term]):
+        if len(cells) <= max(self.gene, self.term) or not cells[self.gene] or not TERM_ID.fullmatch(cells[self.term]):
             return "not a gene and a term id"
-        # Where the first rows have no code, a later row's own still counts.
-        column = next(_code_columns(cells), None) if self.evidence is None else self.evidence
-        evidence = NO_EVIDENCE_COLUMN if column is None else _evidence("".join(cells[column : column + 1]))
-        negated = any(_negates(cell) for cell in cells[2:] if " " not in cell)
-        return Annotation(line, cells[1 - self.term], cells[self.term], evidence, negated)
+        others = [cell for at, cell in enumerate(cells) if at != self.gene and at != self.term and " " not in cell]
+        if self.evidence is None:
+            # The first rows have no code, but a later row's own still counts.
+            evidence = next(map(_evidence, filter(_is_code, others)), NO_EVIDENCE_COLUMN)
+        else:
+            evidence = _evidence("".join(cells[self.evidence : self.evidence + 1]))
+        return Annotation(line, cells[self.gene], cells[self.term], evidence, any(map(_negates, others)))
 
 
-def _code_columns(cells: list[str]) -> Iterator[int]:
-    for at in range(2, len(cells)):
-        if (code := _evidence(cells[at])) in EVIDENCE_CODES or code.startswith("ECO:"):
-            yield at
+def _is_code(cell: str) -> bool:
+    return _evidence(cell) in EVIDENCE_CODES or _evidence(cell).startswith("ECO:")
+
+
+def _is_term(cell: str) -> bool:
+    return bool(TERM_ID.fullmatch(cell)) and not _is_code(cell)

@@ -40,7 +40,7 @@ class Matrix(NamedTuple):
 
 def read_edges(path: Path, account: Account) -> list[Edge]:
     rows = _body(path, account)
-    if rows and len(rows[0].cells) > 2 and not _is_value(rows[0].cells[2]):
+    if rows and len(rows[0].cells) > 2 and not _is_value(rows[0].cells[2]) and rows[0].cells[2][:1].isalpha():
         _skip(rows.pop(0), account)
     _check_widths(rows, (2, 3), "two genes and, if you like, a weight", path)
     weights = _Numbers(path).parse([Row(line, cells[2:] or ["1"]) for line, cells in rows])[:, 0]
@@ -101,7 +101,7 @@ def _looks_measured(first: list[str], second: list[str]) -> bool:
     """Columns may be named by numbers, such as time points; those never repeat or fall."""
     if not all(map(_is_value, first[1:])) or not all(map(_is_value, second[1:])):
         return False
-    numbers = [float(cell.replace(",", ".")) for cell in first[1:] if cell.lower() not in MISSING]
+    numbers = [float(cell.replace(",", ".").replace("−", "-")) for cell in first[1:] if cell.lower() not in MISSING]
     return numbers != sorted(set(numbers))
 
 
@@ -130,9 +130,9 @@ def _body(path: Path, account: Account) -> list[Row]:
 
 def _trimmed(row: Row) -> Row:
     cells = row.cells
-    while cells and not cells[-1]:
-        cells = cells[:-1]
-    return Row(row.line, cells)
+    if cells[-1]:
+        return row
+    return Row(row.line, cells[: max(at for at, cell in enumerate(cells) if cell) + 1])
 
 
 def _skip(row: Row, account: Account) -> None:
@@ -146,7 +146,7 @@ def _check_widths(rows: list[Row], allowed: tuple[int, int], expected: str, path
 
 
 def _is_value(cell: str) -> bool:
-    return cell.lower() in MISSING or is_number(cell)
+    return cell.lower() in MISSING or is_number(cell.replace("−", "-"))
 
 
 class _Numbers:
@@ -171,7 +171,7 @@ class _Numbers:
     def _parse_cells(self, cells: Sequence[str]) -> Floats:
         text = "".join("\n" if cell.lower() in MISSING else f"{cell}\n" for cell in cells)
         marks = self.marks | {mark for mark in ",." if mark in text}
-        values, blank = as_numpy(parse_numbers(text.replace(",", ".").encode()))
+        values, blank = as_numpy(parse_numbers(text.replace(",", ".").replace("−", "-").encode()))
         if len(marks) > 1 or len(values) != len(cells) or np.isinf(values if blank is None else values[~blank]).any():
             raise ValueError("not numbers")
         self.marks = marks

@@ -25,6 +25,8 @@ def read_csv(data: Any, types: dict[str, pa.DataType], separator: str = "\t", po
 
 def parse_numbers(one_per_line: Any) -> pa.Array:
     """Doubles, with nulls for blank cells. Raises ValueError if a cell is no number."""
+    if not len(one_per_line):
+        return pa.array([], pa.float64())
     return read_csv(one_per_line, {"number": pa.float64()}).column(0).chunk(0)
 
 

@@ -22,12 +22,17 @@ def read_ontology(path: Path) -> Ontology:
     current = {stanza.id: stanza for stanza in stanzas if not stanza.obsolete}
     terms = []
     for term in _graph(current, path).terms():
-        stanza = current[term.id]
-        is_a = tuple(parent.id for parent in term.superclasses(distance=1, with_self=False))
-        part_of = tuple(id_ for ids in term.relationships.values() for id_ in ids.ids) if stanza.part_of else ()
+        stanza = current[_plain(term.id)]
+        is_a = tuple(_plain(parent.id) for parent in term.superclasses(distance=1, with_self=False))
+        part_of = tuple(_plain(id_) for ids in term.relationships.values() for id_ in ids.ids) if stanza.part_of else ()
         terms.append(Term(stanza.id, " ".join(stanza.name.split()) or stanza.id, stanza.namespace, is_a, part_of))
     successors = {stanza.id: stanza.replaced_by for stanza in stanzas if stanza.obsolete}
-    return Ontology(terms, successors | {old: (stanza.id,) for stanza in stanzas for old in stanza.alt_ids})
+    return Ontology(terms, successors | {old: [stanza.id] for stanza in stanzas for old in stanza.alt_ids})
+
+
+def _plain(id_: str) -> str:
+    """pronto escapes an id's second colon."""
+    return id_.replace("\\", "")
 
 
 def _graph(current: dict[str, Stanza], path: Path) -> Document:

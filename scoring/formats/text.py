@@ -3,12 +3,12 @@
 import csv
 import io
 import json
+import lzma
 import re
+import unicodedata
 import zipfile
-import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,14 +16,17 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.errors import InputError
-from scoring.formats.workbooks import is_workbook, workbook_rows
+from scoring.formats.workbooks import ZIP_ERRORS, is_workbook, workbook_rows
 from scoring.limits import Limit
 
 BLOCK_BYTES = 1 << 20
 ZIP_MAGIC = b"PK\x03\x04"
-CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh91AY": "bz2"}
+CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", **{b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}}
+XZ_MAGIC = b"\xfd7zXZ\0"
 COMMENT_MARKS = ("!", "#")
 SEPARATORS = "\t;, "
+MOST_LINES_IN_A_CELL = 20
+Line = tuple[int, str]
 
 
 class Block(NamedTuple):
@@ -88,7 +91,7 @@ def read_document(path: Path) -> Generator[bytes, None, None]:
 
 def decode(data: bytes) -> str:
     # A stray byte in a description must not cost the row, nor make two names equal.
-    return data.decode(errors="backslashreplace")
+    return unicodedata.normalize("NFC", data.decode(errors="backslashreplace"))
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -102,17 +105,58 @@ def read_rows(path: Path) -> Iterator[Row]:
         rows = map(Row._make, workbook_rows(path))
         yield from (row for row in rows if any(row.cells) and not row.cells[0].startswith(COMMENT_MARKS))
         return
-    lines = (
-        (number, text)
-        for number, text in read_lines(path)
-        if text.strip(SEPARATORS) and not text.lstrip('" ').startswith(COMMENT_MARKS)
-    )
-    sample = list(islice(lines, 200))
-    separator = find_separator([text for _, text in sample])
-    for number, text in chain(sample, lines):
-        cells = split_cells(text, separator)
-        if any(cells):
-            yield Row(number, cells)
+    separator, held = "", list[Line]()
+    for block in read_blocks(path):
+        Limit.ROWS.check(block.first_line - 1 + block.data.count(b"\n"), path)
+        text = decode(block.data)
+        lines = [
+            line
+            for line in enumerate(text.split("\n"), block.first_line)
+            if line[1].strip(SEPARATORS) and not line[1].lstrip('" ').startswith(COMMENT_MARKS)
+        ]
+        if not lines:
+            continue
+        separator = separator or find_separator([line for _, line in lines[:200]])
+        if held or separator != "\t" or not _is_bare(text):
+            yield from _rows(_whole_rows(lines, separator, held), separator)
+        else:
+            # No cell needs trimming or unquoting, which is most of the work.
+            yield from (Row(number, line.split("\t")) for number, line in lines)
+    yield from _rows(held, separator)
+
+
+def _is_bare(text: str) -> bool:
+    if not text.isascii() or any(mark in text for mark in '"\v\f\x1c\x1d\x1e\x1f'):
+        return False
+    return " " not in text or not (text[0] == " " or any(edge in text for edge in (" \t", "\t ", " \n", "\n ")))
+
+
+def _rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
+    return (Row(number, cells) for number, text in lines if any(cells := split_cells(text, separator)))
+
+
+def _whole_rows(lines: list[Line], separator: str, held: list[Line]) -> Iterator[Line]:
+    """Join the lines of a quoted cell, with spaces. A quote that nothing closes soon is only a character.
+
+    `held` keeps the lines of an open cell from one block to the next.
+    """
+    inside = r'(?:[^"\t]|"")*+'
+    opens, closes = re.compile(f'(?:^|{separator})"{inside}$'), re.compile(f'{inside}" *(?:{separator}|$)')
+    for line in lines:
+        text = line[1]
+        if held:
+            if closes.match(text):
+                line = held[0][0], (text := " ".join(part for _, part in (*held, line)))
+            elif len(held) < MOST_LINES_IN_A_CELL and re.fullmatch(inside, text):
+                held.append(line)
+                continue
+            else:
+                yield from held
+            held.clear()
+        if '"' in text and text.count('"') % 2 and opens.search(text) and len(text) < BLOCK_BYTES:
+            held.append(line)
+        else:
+            yield line
 
 
 def find_separator(lines: list[str]) -> str:
@@ -127,11 +171,11 @@ def find_separator(lines: list[str]) -> str:
 
 def split_cells(line: str, separator: str) -> list[str]:
     if '"' not in line:
-        return [cell.strip() for cell in line.split(None if separator == " " else separator)]
+        return list(map(str.strip, line.split(None if separator == " " else separator)))
     if separator == "\t":
         # Free text between tabs may open a quote and never close it.
         return [_unquote(cell.strip()) for cell in line.split("\t")]
-    csv.field_size_limit(Limit.LINE_BYTES.most)
+    csv.field_size_limit(max(len(line), csv.field_size_limit()))
     cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
 
@@ -155,7 +199,7 @@ def _open_utf8(path: Path) -> Iterator[io.BufferedReader]:
             yield stream
     except UnicodeError:
         raise InputError("this is not a text file", path) from None
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
+    except ZIP_ERRORS as error:
         raise InputError(f"the archive is cut off or damaged ({error})", path) from None
 
 
@@ -165,6 +209,9 @@ def _open_unpacked(path: Path) -> Iterator[Any]:
     if start.startswith(ZIP_MAGIC):
         with zipfile.ZipFile(path) as archive, archive.open(_only_member(archive, path)) as member:
             yield member
+    elif start.startswith(XZ_MAGIC):
+        with lzma.open(path) as stream:
+            yield stream
     else:
         codec = next((name for magic, name in CODECS.items() if start.startswith(magic)), None)
         with pa.input_stream(path, compression=codec) as stream:

@@ -35,7 +35,7 @@ def obo_stanzas(path: Path) -> list[Stanza]:
             elif not word or term is elsewhere:
                 default_namespace = word if tag == "default-namespace" else default_namespace
             elif tag == "is_a":
-                term.is_a += (word,)
+                term.is_a.append(word)
             elif tag == "name":
                 term.name = _name(word + rest)
             elif tag == "namespace":
@@ -54,11 +54,11 @@ def _take(term: Stanza, tag: str, word: str, rest: str) -> str | None:
             return "a second id in one stanza; is a [Term] line missing?"
         term.id = word
     elif tag == "relationship" and word in PART_OF:
-        term.part_of += tuple(rest.partition("!")[0].split()[:1])
+        term.part_of += rest.partition("!")[0].split()[:1]
     elif tag == "alt_id":
-        term.alt_ids += (word,)
+        term.alt_ids.append(word)
     elif tag == "replaced_by":
-        term.replaced_by += (word,)
+        term.replaced_by.append(word)
     elif tag == "is_obsolete":
         if word.lower() not in ("true", "false"):
             return f"is_obsolete is true or false, not {quoted(word)}"

@@ -22,9 +22,11 @@ def obograph_stanzas(path: Path) -> list[Stanza]:
 
 
 def _graph_stanzas(graph: Any) -> list[Stanza]:
-    stanzas = {}
-    for node in graph.get("nodes") or ():
-        if node.get("type", "CLASS") == "CLASS":
+    stanzas, nodes = {}, graph.get("nodes") or ()
+    # Where types are given, a node without one is a subset or a kind of synonym.
+    typed = any(node.get("type") == "CLASS" for node in nodes)
+    for node in nodes:
+        if node.get("type") == ("CLASS" if typed else None):
             stanza = stanzas[node["id"]] = Stanza(short_id(node["id"]))
             stanza.annotate("label", node.get("lbl") or "")
             stanza.obsolete = (node.get("meta") or {}).get("deprecated") in (True, "true")
@@ -33,9 +35,9 @@ def _graph_stanzas(graph: Any) -> list[Stanza]:
     for edge in graph.get("edges") or ():
         if child := stanzas.get(edge["sub"]):
             if edge["pred"] == "is_a":
-                child.is_a += (short_id(edge["obj"]),)
+                child.is_a.append(short_id(edge["obj"]))
             elif short_id(edge["pred"]) in PART_OF:
-                child.part_of += (short_id(edge["obj"]),)
+                child.part_of.append(short_id(edge["obj"]))
     default = next((value for name, value in _annotations(graph) if local_name(name) == "default-namespace"), "")
     return with_namespace((stanza for stanza in stanzas.values() if stanza.described), as_word(default))
 

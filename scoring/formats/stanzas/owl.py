@@ -52,11 +52,11 @@ def _stanza(iri: str, element: Element) -> Stanza:
         if statement.tag != f"{RDFS}subClassOf":
             stanza.annotate(statement.tag, _target(statement) or statement.text or "")
         elif parent := _target(statement):
-            stanza.is_a += (parent,)
+            stanza.is_a.append(parent)
         elif _target(statement.find(f"{OWL}Restriction/{OWL}onProperty")) in PART_OF and (
             whole := _target(statement.find(f"{OWL}Restriction/{OWL}someValuesFrom"))
         ):
-            stanza.part_of += (whole,)
+            stanza.part_of.append(whole)
     return stanza
 
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from scoring.errors import InputError, quoted
@@ -29,24 +28,21 @@ def read_stanzas(path: Path) -> list[Stanza]:
             if not PLAIN_ID.fullmatch(id_) or not id_.isprintable():
                 cause = f"{quoted(id_)} cannot be a term's id" if id_ else "a term has no id"
                 raise InputError(cause, path, stanza.line)
-        by_id[stanza.id] = _merged(by_id[stanza.id], stanza) if stanza.id in by_id else stanza
+        if (first := by_id.setdefault(stanza.id, stanza)) is not stanza:
+            _merge(first, stanza)
     if all(stanza.obsolete for stanza in by_id.values()):
         raise InputError("no current term found; an ontology is OBO with [Term] stanzas, OBO-graph JSON or OWL", path)
     _settle_links(by_id)
     return list(by_id.values())
 
 
-def _merged(first: Stanza, second: Stanza) -> Stanza:
+def _merge(first: Stanza, second: Stanza) -> None:
     """Stanzas with one id describe one term."""
-    return replace(
-        first,
-        name=first.name or second.name,
-        obsolete=first.obsolete or second.obsolete,
-        alt_ids=first.alt_ids + second.alt_ids,
-        is_a=first.is_a + second.is_a,
-        part_of=first.part_of + second.part_of,
-        replaced_by=first.replaced_by + second.replaced_by,
-    )
+    first.name, first.obsolete = first.name or second.name, first.obsolete or second.obsolete
+    first.alt_ids += second.alt_ids
+    first.is_a += second.is_a
+    first.part_of += second.part_of
+    first.replaced_by += second.replaced_by
 
 
 def _settle_links(by_id: dict[str, Stanza]) -> None:
@@ -55,8 +51,8 @@ def _settle_links(by_id: dict[str, Stanza]) -> None:
     leads_to = {id_: id_ for id_ in by_id}
     leads_to |= {old: stanza.id for stanza in by_id.values() for old in stanza.alt_ids if old not in current}
 
-    def settled(ids: tuple[str, ...]) -> tuple[str, ...]:
-        return ids if current.issuperset(ids) else tuple(leads_to[id_] for id_ in ids if id_ in leads_to)
+    def settled(ids: list[str]) -> list[str]:
+        return ids if current.issuperset(ids) else [leads_to[id_] for id_ in ids if id_ in leads_to]
 
     for stanza in by_id.values():
         stanza.is_a, stanza.part_of = settled(stanza.is_a), settled(stanza.part_of)

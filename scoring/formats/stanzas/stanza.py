@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 PART_OF = frozenset(("part_of", "BFO:0000050", "OBO_REL:part_of", "obo:part_of"))
@@ -16,10 +16,10 @@ class Stanza:
     name: str = ""
     namespace: str = ""
     obsolete: bool = False
-    alt_ids: tuple[str, ...] = ()
-    is_a: tuple[str, ...] = ()
-    part_of: tuple[str, ...] = ()
-    replaced_by: tuple[str, ...] = ()
+    alt_ids: list[str] = field(default_factory=list)
+    is_a: list[str] = field(default_factory=list)
+    part_of: list[str] = field(default_factory=list)
+    replaced_by: list[str] = field(default_factory=list)
 
     def annotate(self, predicate: str, value: str) -> None:
         """Take in an OWL annotation. OBO-graph JSON has the same ones."""
@@ -29,9 +29,9 @@ class Stanza:
             case "hasOBONamespace":
                 self.namespace = as_word(value)
             case "hasAlternativeId":
-                self.alt_ids += (short_id(value),)
+                self.alt_ids.append(short_id(value))
             case "IAO_0100001":
-                self.replaced_by += (short_id(value),)
+                self.replaced_by.append(short_id(value))
             case "deprecated":
                 self.obsolete = value.strip().lower() in ("true", "1")
 
@@ -60,7 +60,7 @@ def _encodable(text: str) -> str:
 
 def short_id(iri: str) -> str:
     """`http://purl.obolibrary.org/obo/GO_0005634` gives `GO:0005634`. Other ids stay as they are."""
-    found = OBO_IRI.fullmatch(iri := iri.strip())
+    found = OBO_IRI.fullmatch(iri) if len(iri := iri.strip()) < 300 else None
     return (found[1] or f"{found[2]}:{found[3]}") if found else iri
 
 

@@ -1,0 +1,80 @@
+import gzip
+
+import pytest
+
+from scoring.errors import InputError
+from scoring.formats.ontologies import read_ontology
+from scoring.ontology import Term
+from tests.scoring.formats import samples
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_text(content):
+        (tmp_path / "ontology").write_bytes(gzip.compress(content.encode()))
+        return read_ontology(tmp_path / "ontology")
+
+    return read_text
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize("sample", [samples.obo, samples.obograph, samples.owl])
+def test_every_format_gives_the_same_ontology(read, sample, saved):
+    ontology = read(saved(sample()))
+    assert ontology.terms == [
+        Term("T:1", "root {a} & b!", "biological_process"),
+        Term("T:2", "child", "biological_process", is_a=("T:1",)),
+        Term("T:3", "piece", "biological_process", part_of=("T:2",)),
+        Term("T:4", "place", "cellular_component"),
+    ]
+    assert ontology.successors == {"T:20": ("T:2",), "T:5": ("T:3",), "T:6": ()}
+
+
+def test_json_may_be_one_line_longer_than_a_line_of_text(read, monkeypatch):
+    monkeypatch.setenv("FUNCARENA_MAX_LINE_BYTES", "100")
+    assert len(read(samples.obograph())) == 4
+
+
+def test_stanzas_with_one_id_are_one_term(read):
+    ontology = read("[Term]\nid: A:B:1\n[Term]\nid: T:2\nname: two\n[Term]\nid: T:2\nis_a: A:B:1\n")
+    assert ontology.terms[1] == Term("T:2", "two", "terms", ("A:B:1",))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[Term]\nid: T:1\n\n[Term]\nname: nameless\n", "line 4: a term has no id"),
+        ("[Term]\nid: T:1\n\nid: T:2\n", "line 4: .*a second id"),
+        ('{"graphs": [\n{"nodes": [}', "line 2: this is not valid JSON"),
+        ('{"terms": []}', "not OBO-graph JSON"),
+        (samples.owl()[:-30], r"line \d+: this is not valid XML"),
+        ("<html><body>Not found</body></html>", "not OWL in RDF/XML"),
+        ("@prefix owl: <x> .", "this syntax of OWL is not read"),
+    ],
+)
+def test_refusals(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_owl_never_reads_another_file(read, tmp_path):
+    (tmp_path / "other").write_text("private")
+    content = samples.owl().replace("]>", f'<!ENTITY other SYSTEM "{tmp_path}/other">]>').replace("child", "&other;")
+    with pytest.raises(InputError, match="not valid XML"):
+        read(content)
+
+
+def test_real_samples_have_the_terms_that_they_list(shared_data):
+    folder = shared_data / "formats"
+    for path in folder.glob("obo[1_]*"):
+        stanzas = [part for part in gzip.decompress(path.read_bytes()).split(b"\n[") if part.startswith(b"Term]")]
+        assert len(read_ontology(path)) == sum(b"\nis_obsolete: true" not in part for part in stanzas), path
+    as_obo, as_json = (read_ontology(folder / name) for name in ("obo_nucleus.obo.gz", "obograph_nucleus.json.gz"))
+    assert (as_json.terms, as_json.successors) == (as_obo.terms, as_obo.successors)
+    assert read_ontology(folder / "obograph_alt_id_ont.json.gz").successors == {"GO:1": ("GO:2",)}
+    assert read_ontology(folder / "obograph_obsolete.json.gz").successors["GO:4"] == ("GO:3",)
+    assert {term.branch for term in read_ontology(folder / "obograph_goslim_generic.json.gz").terms} >= {
+        "BP",
+        "CC",
+        "MF",
+    }

@@ -1,0 +1,55 @@
+import bz2
+import datetime
+import gzip
+import lzma
+
+import pytest
+
+from scoring.errors import InputError
+from scoring.formats.text import read_rows
+from tests.scoring.formats.samples import workbook
+
+TEXT = "gene\ttrait\nA\tpetite é\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_bytes(content):
+        (tmp_path / "table").write_bytes(content)
+        return list(read_rows(tmp_path / "table"))
+
+    return read_bytes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(TEXT.encode(), mtime=0),
+        bz2.compress(TEXT.encode(), 1),
+        lzma.compress(TEXT.encode()),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r").encode("utf-8-sig"),
+        TEXT.replace("é", "e\u0301").encode(),
+        'gene ; trait\r\nA;"petite\r\né"\r\n;\r\n'.encode(),
+        'gene\ttrait\nA\t"petite\né"\n'.encode(),
+        workbook([["gene", "trait "], ["A", "petite é"]]),
+    ],
+    ids=range(9),
+)
+def test_one_table_however_it_is_saved(read, content):
+    assert read(content) == [(1, ["gene", "trait"]), (2, ["A", "petite é"])]
+
+
+def test_a_quote_that_never_closes_costs_no_row(read):
+    assert [cells for _, cells in read(b'A\t"open\nB\t5"\nC\t"also\n')] == [["A", '"open'], ["B", '5"'], ["C", '"also']]
+
+
+def test_a_workbooks_cells_keep_their_digits_and_lines(read):
+    rows = read(workbook([[], [21, 0.1 + 0.7, datetime.date(2024, 10, 1)]]))
+    assert rows == [(2, ["21", "0.7999999999999999", "2024-10-01"])]
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, lambda text: workbook([[text]])])
+def test_a_cut_off_archive_is_refused(read, pack):
+    with pytest.raises(InputError, match="cut off"):
+        read(pack(TEXT.encode())[:-9])
