@@ -1,0 +1,117 @@
+"""Each reader with sound files to start from. Whatever a reader accepts must also keep its promises."""
+
+import io
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+from scipy import sparse
+
+from scoring.arrays import Pairs
+from scoring.cafa import inputs
+from scoring.cafa.branches import Branch, Branches, read_branches
+from scoring.cafa.graph import Graph
+from scoring.cafa.predictions import PredictionReader
+from scoring.cafa.sweep import Rules
+from scoring.cafa.thresholds import Thresholds
+from scoring.evaluation.measures import measure
+from scoring.evaluation.sets import EvaluationSet, Kind
+from scoring.formats import datasets
+from scoring.formats.account import Account, Outcome
+from scoring.formats.annotations import read_annotations
+from scoring.formats.axis import Axis
+from scoring.formats.obo import write_obo
+from scoring.formats.ontologies import read_ontology
+from scoring.formats.predictions.read import read_predictions
+from scoring.formats.text import read_rows
+from tests.scoring.formats import samples
+
+GENES, TERMS = ["A", "B", "C"], ["T:1", "T:2"]
+SCORES = np.array([[0.5, 0], [1, 0.25], [0.125, 0.75]])
+TRUTH = EvaluationSet("fuzz", Kind.HELD_OUT, np.arange(3), Pairs.of([0, 1], [0, 1]))
+BRANCHES = Branches(TERMS, ["T:20"], np.array([1]), [Branch("a", 0, Graph(2, np.array([1]), np.array([0])))])
+PAIRS = ["A\tT:1\t0.5\nB\tT:1\t1\nB\tT:2\t0.25\n", "AUTHOR x\nA T:1 0.5\nB Text 0.5 binds\nC T:2 1e-3\nEND\n"]
+PAIRS += ['"gene";"term";"score"\n"A";"T:1";0,5\n"B";"T:2";NA\n']
+DENSE = ["gene\tT:1\tT:2\nA\t0.5\t0\nB\t1\t0.25\nC\t\t0.75\n", '"A","B","C"\n"T:1",0.5,1,NA\n"T:2",0,0.25,0.75\n']
+
+
+def ontology(path):
+    read_branches(path).branches[0].graph.implied(Pairs.of([0], [0]))
+    read = read_ontology(path)
+    write_obo(path.with_name("again.obo"), read)
+    again = read_ontology(path.with_name("again.obo"))
+    assert (again.terms, again.successors) == (read.terms, read.successors)
+
+
+def every_row_counted(reader, kept=len):
+    def target(path):
+        account = Account("fuzz", path)
+        assert kept(reader(path, account)) + account.rows(*Outcome) == len(list(read_rows(path)))
+
+    return target
+
+
+def predictions(path):
+    read = read_predictions(path, Axis(GENES), Axis(TERMS))
+    assert read.scores.shape == SCORES.shape
+    assert ((read.scores >= 0) & (read.scores <= 1)).all()
+    measures = measure(read.scores, read.attempted, TRUTH).measures
+    assert ((measures >= 0) & (measures <= 1 + 1e-12)).all()
+    assert np.array_equal(measures, measure(np.array(read.scores, float), read.attempted, TRUTH).measures)
+
+
+def cafa_predictions(path):
+    targets, terms, scores = PredictionReader(BRANCHES, {"A": 0, "B": 1}, Rules(Thresholds()), keep_scores=True).read(
+        path
+    )
+    assert {*targets.tolist(), *terms.tolist()} <= {0, 1}
+    assert ((scores >= 0) & (scores <= 1)).all()
+
+
+def cafa_truth(path):
+    assert set(inputs.read_pairs(path, BRANCHES).terms.tolist()) <= {0, 1}
+
+
+def accretion(path):
+    assert 0 <= inputs.read_accretion(path, BRANCHES).min() < np.inf
+
+
+def saved(save):
+    content = io.BytesIO()
+    save(content)
+    return content.getvalue()
+
+
+@cache
+def targets():
+    """By name: a function of a path, and the files to damage."""
+    annotations = [samples.gaf(), samples.gpad("1.1"), samples.gpad("2.0"), "gene,term,code\nA,T:1,IDA\nB,T:2,IEA\n"]
+    matrices = ["\tt1\tt2\nA\t1.5\t\nB\t-2\t3\n", "YORF;NAME;GWEIGHT;t1\nEWEIGHT;;;1\nA;a;1;1,5\nB;b;1;2\n"]
+    workbook = samples.workbook([["gene", "t1"], ["A", 0.5], ["B", 2]])
+    dense = pa.table({"gene": GENES, "T:1": SCORES[:, 0], "T:2": SCORES[:, 1]})
+    long = pa.table({"gene": GENES, "term": ["T:1"] * 3, "score": SCORES[:, 0]})
+    matrix = every_row_counted(datasets.read_matrix, lambda read: len(read.names))
+    return {
+        "obo": (ontology, [samples.obo()]),
+        "obograph": (ontology, [samples.obograph()]),
+        "owl": (ontology, [samples.owl()]),
+        "annotations": (every_row_counted(read_annotations), annotations),
+        "edges": (every_row_counted(datasets.read_edges), ["gene,other,weight\nA,B,0.5\nB,C,\n", "A B\nB C\n"]),
+        "properties": (every_row_counted(datasets.read_properties), ['gene,trait\nA,"slow,\nsmall"\nB,\nC,x\n']),
+        "matrix": (matrix, matrices),
+        "workbook": (matrix, [workbook]),
+        "text-predictions": (predictions, PAIRS + DENSE),
+        "npy": (predictions, [saved(lambda file, kind=kind: np.save(file, SCORES.astype(kind))) for kind in "efd"]),
+        "npz": (
+            predictions,
+            [
+                saved(lambda file, f=f: sparse.save_npz(file, sparse.coo_array(SCORES).asformat(f)))
+                for f in ("csr", "coo")
+            ],
+        ),
+        "parquet": (predictions, [saved(lambda file, t=t: parquet.write_table(t, file)) for t in (dense, long)]),
+        "cafa-predictions": (cafa_predictions, PAIRS),
+        "cafa-truth": (cafa_truth, ["A\tT:1\nB\tT:20\n", "target,term\nA,T:2\n"]),
+        "accretion": (accretion, ["T:1\t0.0\nT:2\t3.25\n", "term;bits\nT:2;1,5\n"]),
+    }
