@@ -1,8 +1,10 @@
 """Evaluate a folder of prediction files against a ground truth, as cafaeval does."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from scoring.cafa.inputs import Annotations, log
 from scoring.cafa.predictions import PredictionReader, Scored
 from scoring.cafa.sweep import PLAIN, WEIGHTED, Benchmark, Curves, Rules, sweep
 from scoring.errors import InputError
+from scoring.formats.axis import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,13 @@ class Result(NamedTuple):
     filename: str
     namespace: str
     curves: Curves
+
+
+class Judged(NamedTuple):
+    branch: Branch
+    slots: np.ndarray[Any, Any]
+    """Each target's number in the benchmark, if it has truth in this branch."""
+    benchmark: Benchmark
 
 
 def prediction_files(folder: Path) -> dict[str, Path]:
@@ -52,33 +62,46 @@ def prediction_files(folder: Path) -> dict[str, Path]:
 def evaluate(evaluation: Evaluation, files: dict[str, Path]) -> list[Result]:
     """By file and then by namespace, for those where the file has a score."""
     targets = {gene: at for at, gene in enumerate(sorted(set(evaluation.truth.genes)))}
-    benchmarks = []
-    for branch in evaluation.ontology.branches:
-        if genes := evaluation.truth.genes_in(branch):
-            slots = np.array([genes.get(target, -1) for target in targets], np.int32)
-            benchmarks.append((branch, slots, _benchmark(evaluation, branch, genes)))
-            log.info(f"Ground truth: {branch.namespace}, {len(genes):,} targets")
     cut = evaluation.max_terms is not None
     reader = PredictionReader(evaluation.ontology, targets, evaluation.rules, keep_scores=cut)
     results = []
-    for name, path in files.items():
-        scored = reader.read(path)
-        if not scored.values.any():
-            log.warning(f"{path}: no score above 0 for a target of the ground truth and a term of the ontology")
-        for branch, slots, benchmark in benchmarks:
-            own = scored.take(np.flatnonzero(branch.holds(scored.terms)))
-            own = Scored(slots.take(own.targets), own.terms - branch.first, own.values)
-            if len(own.terms) and own.targets.min() < 0:
-                own = own.take(own.targets >= 0)
-            if len(own.terms):
-                log.info(f"{path}: {branch.namespace}, {len(own.terms):,} scores")
-                if evaluation.max_terms is not None:
-                    own = _best_terms(own, evaluation.max_terms)
-                    own = own._replace(values=evaluation.rules.thresholds.levels(own.values))
-                results.append(Result(name, branch.namespace, _curves(benchmark, own, evaluation.rules)))
+    with ThreadPoolExecutor(1) as pool:
+        # Reading a file leaves the interpreter idle for long enough to propagate the truth meanwhile.
+        benchmarks = pool.submit(_benchmarks, evaluation, targets)
+        for name, path in files.items():
+            curves = _branch_curves(evaluation, reader.read(path), benchmarks.result(), path)
+            results += [Result(name, *each) for each in curves]
     if not results:
         raise InputError("no prediction file has a row of a ground truth target, an ontology term and a score")
     return results
+
+
+def _benchmarks(evaluation: Evaluation, targets: dict[str, int]) -> list[Judged]:
+    found = []
+    for branch in evaluation.ontology.branches:
+        if genes := evaluation.truth.genes_in(branch):
+            slots = np.array([genes.get(target, UNKNOWN) for target in targets], np.int32)
+            found.append(Judged(branch, slots, _benchmark(evaluation, branch, genes)))
+            log.info(f"Ground truth: {branch.namespace}, {len(genes):,} targets")
+    return found
+
+
+def _branch_curves(
+    evaluation: Evaluation, scored: Scored, judged: list[Judged], path: Path
+) -> Iterator[tuple[str, Curves]]:
+    if not scored.values.any():
+        log.warning(f"{path}: no score above 0 for a target of the ground truth and a term of the ontology")
+    for branch, slots, benchmark in judged:
+        own = scored.take(np.flatnonzero(branch.holds(scored.terms)))
+        own = Scored(slots.take(own.targets), own.terms - branch.first, own.values)
+        if (own.targets == UNKNOWN).any():
+            own = own.take(own.targets != UNKNOWN)
+        if len(own.terms):
+            log.info(f"{path}: {branch.namespace}, {len(own.terms):,} scores")
+            if evaluation.max_terms is not None:
+                own = _best_terms(own, evaluation.max_terms)
+                own = own._replace(values=evaluation.rules.thresholds.levels(own.values))
+            yield branch.namespace, _curves(benchmark, own, evaluation.rules)
 
 
 def _benchmark(evaluation: Evaluation, branch: Branch, genes: dict[str, int]) -> Benchmark:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Bools, Ints, Pairs
+from scoring.limits import Limit
 
 Grid = NDArray[np.unsignedinteger[Any]]
 """Terms × genes."""
@@ -44,7 +45,9 @@ class Graph:
         reached = np.zeros(self.size, bool)
         for some in terms:
             reached[some] = True
+        levels = 0
         while len(new := self.parents[reached[self.children] & ~reached[self.parents]]):
+            Limit.DEPTH.check(levels := levels + 1)
             reached[new] = True
         return reached
 
@@ -92,6 +95,7 @@ class Graph:
         layers: list[Layer] = []
         children, parents = self.children, self.parents
         while len(parents):
+            Limit.DEPTH.check(len(layers) + 1)
             unsettled, waiting = np.zeros((2, self.size), bool)
             unsettled[parents] = True
             waiting[parents[unsettled[children]]] = True

@@ -1,6 +1,7 @@
 """Read the small inputs of an evaluation: annotations, information accretion and terms of interest."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, Outcome
 from scoring.formats.annotations import TERM_ID, Form, annotation_form, read_annotations
 from scoring.formats.axis import UNKNOWN
+from scoring.formats.numbers import first_failing
 from scoring.formats.text import Row, read_rows
 
 log = logging.getLogger("funcarena.cafa")
@@ -54,16 +56,13 @@ def read_pairs(path: Path, ontology: Branches, *, may_be_empty: bool = False) ->
 def read_accretion(path: Path, ontology: Branches) -> Floats:
     """An unlisted term weighs 0."""
     rows, terms = _rows_with_terms(list(read_rows(path)), 0, ontology, Account("accretion", path))
-    bits: dict[int, float] = {}
-    for (line, cells), term in zip(rows, terms.tolist(), strict=True):
-        # A merged term's old value says nothing about the term that it became.
-        if cells[0].casefold() != ontology.ids[term].casefold():
-            continue
-        value = _bits(cells[1:], path, line)
-        if bits.setdefault(term, value) != value:
-            raise InputError(f"{cells[0]} has two values: {bits[term]} and {value}", path, line)
-    weights = np.zeros(len(ontology.ids))
-    weights[list(bits)] = list(bits.values())
+    bits, weights = _bits(rows, path), np.zeros(len(ontology.ids))
+    # A merged term's old value says nothing about the term that it became.
+    own = np.flatnonzero(ontology.names.positions([cells[0] for _, cells in rows]) == terms)
+    weights[terms[own]] = bits[own]
+    if len(clashes := own[weights[terms[own]] != bits[own]]):
+        line, cells = rows[clashes[0]]
+        raise InputError(f"{cells[0]} has another value further down", path, line)
     return weights
 
 
@@ -81,25 +80,34 @@ def log_account(account: Account) -> None:
             log.log(level, f"{account.file}: passed over {tally.rows:,} rows: {reason} (line {line}, {example!r})")
 
 
-def _bits(cells: list[str], path: Path, line: int) -> float:
-    if any(cells[1:]):
-        raise InputError(f"expected a term and a number, but found {len(cells) + 1} cells", path, line)
+def _bits(rows: list[Row], path: Path) -> Floats:
+    def parse(some: Sequence[Row]) -> Floats:
+        cells = (row.cells[1] if len(row.cells) == 2 else " ".join(row.cells[1:]) for row in some)
+        bits = np.array([float(cell.replace(",", ".")) for cell in cells])
+        # Files hold `inf` or `nan` for a term that no gene has, and cafaeval gives those no weight.
+        bits[~np.isfinite(bits)] = 0
+        if bits.min() < -1e-6 or bits.max() > 1e6:
+            raise ValueError("out of range")
+        bits[bits < 0] = 0
+        return bits
+
     try:
-        bits = float("".join(cells).replace(",", "."))
+        return parse(rows)
     except ValueError:
-        raise InputError(f"the accretion {quoted(''.join(cells))} is not a number", path, line) from None
-    # Files hold `inf` or `nan` for a term that no gene has, and CAFA gives those no weight.
-    if not np.isfinite(bits):
-        return 0
-    if not -1e-6 < bits < 1e6:
-        raise InputError(f"the accretion {bits} is not between 0 and a million bits", path, line)
-    return max(bits, 0)
+        line, cells = first_failing(rows, parse)
+    raise InputError(f"expected one number of bits, 0 or more, but found {quoted(' '.join(cells[1:]))}", path, line)
 
 
 def _rows_with_terms(
     rows: list[Row], column: int, ontology: Branches, account: Account, may_be_empty: bool = False
 ) -> tuple[list[Row], Ints]:
     """The rows that name a term in that column, and those terms. The others are counted and logged."""
+    as_given, swapped = (
+        int((ontology.positions(["".join(cells[at : at + 1]) for _, cells in rows[:200]]) != UNKNOWN).sum())
+        for at in (column, 1 - column)
+    )
+    if swapped and not as_given:
+        rows = [Row(line, [*cells[1::-1], *cells[2:]]) for line, cells in rows]
     ids = [cells[column] if len(cells) > column and cells[0] else "" for _, cells in rows]
     terms = ontology.positions(ids)
     usable = np.flatnonzero(terms != UNKNOWN)
@@ -114,4 +122,4 @@ def _rows_with_terms(
     if not len(usable) and (rows[1:] or not may_be_empty):
         account.require_half_mapped()
     log_account(account)
-    return [rows[at] for at in usable.tolist()], terms[usable]
+    return rows if len(usable) == len(rows) else [rows[at] for at in usable.tolist()], terms[usable]

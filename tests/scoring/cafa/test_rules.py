@@ -141,3 +141,17 @@ def test_a_stale_or_damaged_cache_changes_nothing(case):
 def test_it_runs_where_no_cache_can_be_kept(case, monkeypatch):
     monkeypatch.setenv("FUNCARENA_HOME", str(case.write("pred/p", *CLEAN) / "below-a-file"))
     assert case.run(table="best_f")[0]["f"] == "1.000"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("T:3 -2", "line 2: expected one number"),
+        ("T:3 1 2", "line 2: expected one"),
+        ("T:2 2", "line 1: T:2 has another"),
+    ],
+)
+def test_a_bad_accretion_is_refused(case, row, cause):
+    case.write("pred/p", *CLEAN)
+    with pytest.raises(InputError, match=cause):
+        case.run("-ia", case.write("ia", "T:2 1", row, "T:4 inf"))
