@@ -45,7 +45,7 @@ def bench_uploads(site: Site, organizer: Person, teams: list[Person]) -> None:
     print(f"| Last byte of a {megabytes:.0f} MB upload to its receipt | {statistics.median(waits):.1f} s |")
 
     answers = []
-    with ExitStack() as stalled, ThreadPoolExecutor(UPLOADS) as pool, httpx.Client() as visitor:
+    with ExitStack() as stalled, ThreadPoolExecutor(UPLOADS) as pool, httpx.Client(timeout=60) as visitor:
         for team in teams[:STALLED]:
             head = "PUT /api/v1/challenges/sim/files/slow HTTP/1.1\r\nHost: 127.0.0.1\r\n"
             head += f"Authorization: Token {team.token}\r\n"

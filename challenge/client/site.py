@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -85,7 +86,8 @@ def persist(attempt: Callable[[], Outcome]) -> Outcome:
     for pause in PAUSES:
         try:
             return attempt()
-        except PassingError:
+        except PassingError as error:
+            print(f"{error}. Trying again in {pause} s.", file=sys.stderr)
             time.sleep(pause)
     return attempt()
 

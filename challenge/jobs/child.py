@@ -1,6 +1,7 @@
 """The process in which one job runs."""
 
 import gc
+import os
 import signal
 import sys
 import tempfile
@@ -12,6 +13,8 @@ from challenge.startup import load_django
 
 def main(job_id: str, scratch: str) -> None:
     end_with_parent(signal.SIGKILL)
+    # Pages come first when the cores are busy.
+    os.nice(10)
     gc.set_threshold(200_000)
     # The parent removes this folder however the job ends.
     tempfile.tempdir = scratch

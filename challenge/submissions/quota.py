@@ -12,7 +12,8 @@ from challenge.submissions.models import Submission
 from challenge.teams.models import Team
 from challenge.web.times import with_zone
 
-# A refused file costs no quota, so it needs a limit of its own.
+FREE = (Submission.State.REFUSED, Submission.State.FAILED)
+# Files that cost no quota need a limit of their own.
 REFUSALS_AN_HOUR = 10
 
 
@@ -28,8 +29,7 @@ def quota_of(team: Team, round_: Round, moment: datetime) -> Quota:
     zone = ZoneInfo(round_.challenge.time_zone)
     today = moment.astimezone(zone).date()
     start, end = (datetime.combine(day, time(), zone) for day in (today, today + timedelta(days=1)))
-    free = (Submission.State.REFUSED, Submission.State.FAILED)
-    times = team.submissions.filter(round=round_, refunded=False).exclude(state__in=free).values_list("received_at")
+    times = team.submissions.filter(round=round_, refunded=False).exclude(state__in=FREE).values_list("received_at")
     in_total = max(round_.total_quota - len(times), 0)
     used_today = sum(start <= received_at < end for (received_at,) in times)
     return Quota(round_, min(max(round_.daily_quota - used_today, 0), in_total), in_total, end)
@@ -60,10 +60,11 @@ def round_to_submit_to(team: Team, moment: datetime) -> Round:
         raise Refused(
             f"Your team has used today's {round_.daily_quota} submissions. The quota renews on {renewal}.", 429
         )
-    refusals = team.submissions.filter(state=Submission.State.REFUSED, received_at__gt=moment - timedelta(hours=1))
+    refusals = team.submissions.filter(state__in=FREE, received_at__gt=moment - timedelta(hours=1))
     if refusals.count() >= REFUSALS_AN_HOUR:
         raise Refused(
-            f"{REFUSALS_AN_HOUR} files were refused within an hour. Try `funcarena check`, and come back later.", 429
+            f"{REFUSALS_AN_HOUR} files failed or were refused within an hour. Try `funcarena check`, and come back later.",
+            429,
         )
     return round_
 

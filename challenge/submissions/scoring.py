@@ -69,7 +69,7 @@ def score(submission_id: int) -> None:
             if submission.state == State.SCORED:
                 raise
             with challenge.locked():
-                cause = error.cause.replace(str(path), submission.upload.file_name)
+                cause = error.cause.replace(str(path), submission.upload.file_name).replace("\0", "")
                 _conclude(submission, State.REFUSED, problem=cause, problem_line=error.line, sha256=hashing.result())
             return
     rows = [store_result(submission, built.release, truth, results[truth.name]) for truth in truths]

@@ -54,7 +54,7 @@ def receive_body(request: HttpRequest, name: str, most_bytes: int) -> Received:
         # A slow sender must not hold one of the database's few connections.
         connection.close()
     stream = request.META["wsgi.input"] if expected is None else request
-    file, size, whole = TemporaryUploadedFile(name, None, 0, None), 0, True
+    file, size, whole = TemporaryUploadedFile("body", None, 0, None), 0, True
     while True:
         try:
             data = stream.read(READ_BYTES)
@@ -67,5 +67,5 @@ def receive_body(request: HttpRequest, name: str, most_bytes: int) -> Received:
             file.close()
             raise too_long
         file.write(data)
-    file.size = size
+    file.name, file.size = name, size
     return Received(file, timezone.now(), whole and expected in (None, size))

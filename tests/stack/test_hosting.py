@@ -157,3 +157,9 @@ def test_installed_outside_the_checkout(tmp_path, sources, way):
     finally:
         demo.process.terminate()
         demo.process.wait()
+
+
+def test_orcid_is_offered_where_it_is_configured(tmp_path):
+    with Site(tmp_path, ORCID_CLIENT_ID="APP-TEST", ORCID_CLIENT_SECRET="not real") as site:
+        site.serve()
+        assert "/accounts/orcid/login/" in httpx.get(f"{site.url}/accounts/login/").text

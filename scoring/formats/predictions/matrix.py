@@ -139,8 +139,9 @@ class MatrixBuilder:
         for name in names:
             if len(examples) == EXAMPLES:
                 return
-            if name and name[:60] not in examples:
-                examples.append(name[:60])
+            shown = "".join(filter(str.isprintable, name[:60]))
+            if shown and shown not in examples:
+                examples.append(shown)
 
     def finish(self) -> Predictions:
         if not self._row_seen.any():
