@@ -63,7 +63,7 @@ def round_to_submit_to(team: Team, moment: datetime) -> Round:
     refusals = team.submissions.filter(state__in=FREE, received_at__gt=moment - timedelta(hours=1))
     if refusals.count() >= REFUSALS_AN_HOUR:
         raise Refused(
-            f"{REFUSALS_AN_HOUR} files failed or were refused within an hour. Try `funcarena check`, and come back later.",
+            f"{REFUSALS_AN_HOUR} files failed or were refused within an hour. Use `funcarena check`, and wait.",
             429,
         )
     return round_

@@ -1,7 +1,6 @@
 """Read predictions from NumPy's .npy and SciPy's sparse .npz. Nothing is ever unpickled."""
 
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +74,9 @@ def _load_sparse(path: Path, genes: Axis, terms: Axis) -> Any:
             # SciPy's compiled code trusts the indices.
             matrix.check_format(full_check=True)
         return matrix.tocoo()
-    except (ValueError, KeyError, TypeError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, NumPy and SciPy each raise several kinds.
         raise InputError(f"the sparse matrix is cut off or damaged ({error})", path) from None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise, permutations
 from pathlib import Path
 
 from scoring.errors import InputError
@@ -25,7 +25,7 @@ class DenseLayout:
     header_line: int
     columns: list[str]
     name_cells: int
-    """1, or 2 where pandas or R put a row number before the name."""
+    """The name, and any row number or blank cell before it."""
     terms_are_rows: bool
 
 
@@ -44,25 +44,28 @@ def scored_lines(block: Block) -> list[tuple[int, bytes]]:
 
 
 def find_layout(head: Block, genes: Axis, terms: Axis, path: Path) -> DenseLayout | PairLayout:
+    """The first line that names a gene or term, or is shaped like a score, decides. Those above are titles."""
     lines = ((number, decode(line)) for number, line in head.lines() if not PASSED_OVER.match(line))
     sample = list(islice(lines, SAMPLE_LINES))
     separator = find_separator([text for _, text in sample])
-    for index, (number, text) in enumerate(sample):
-        cells = split_cells(text.rstrip("\n"), separator)
-        below = split_cells(sample[index + 1][1].rstrip("\n"), separator) if sample[index + 1 :] else []
-        gene_count = int((genes.positions(cells) != UNKNOWN).sum())
-        term_count = int((terms.positions(cells) != UNKNOWN).sum())
-        known = gene_count + term_count
+    above: list[str] = []
+    rows = (Row(number, split_cells(text.rstrip("\n"), separator)) for number, text in sample)
+    for row, below in pairwise(chain(rows, [Row(0, [])])):
+        cells = row.cells
+        gene_count, term_count = (int((axis.positions(cells) != UNKNOWN).sum()) for axis in (genes, terms))
+        known, words = gene_count + term_count, _count_words(cells)
         if known and not any(map(is_number, cells[1:])):
-            if max(gene_count, term_count) > 1 or (known == 1 and below and _count_words(below) <= 1):
-                return _dense(Row(number, cells), below, separator, genes, terms, gene_count > term_count)
-        elif known and _count_words(cells) == 1 and len(cells) > 1:
-            cause = "scores start here, but no line above names the columns with this release's terms or genes"
-            raise InputError(cause, path, number)
-        if known or (_count_words(cells) == 2 and len(cells) >= 3 and is_number(cells[2]) and separator != " "):
-            return _pairs(Row(number, cells), separator, genes, terms, path)
-        if len(cells) == 3 and is_number(cells[2]) and ":" in cells[1][1:-1]:
-            return _pairs(Row(number, cells), separator, genes, terms, path)
+            if max(gene_count, term_count) > 1 or (known == 1 and below.cells and _count_words(below.cells) <= 1):
+                by_term = gene_count > term_count
+                return _dense(row, below, separator, *((terms, genes) if by_term else (genes, terms)), by_term, path)
+        elif known and words == 1:
+            cause = "expected gene, term and score, or a line above that names the columns by this release's names"
+            raise InputError(cause, path, row.line)
+        scored = len(cells) >= 3 and is_number(cells[2]) and words == 2
+        # Between spaces, a title such as "My run 3" has that shape too.
+        if known or (scored and (separator != " " or ":" in cells[1][1:-1])):
+            return _pairs(row, above, separator, genes, terms, path)
+        above = cells
     raise InputError("no usable score: its first lines name no gene or term of this release", path)
 
 
@@ -70,26 +73,43 @@ def _count_words(cells: list[str]) -> int:
     return sum(cell not in BLANKS and not is_number(cell) for cell in cells[:6])
 
 
+def _leading_cells(cells: list[str], names: Axis) -> int:
+    """How many blank cells and row numbers, as pandas and R write them, stand before the first name."""
+    for at, cell in enumerate(cells):
+        if names.position(cell) != UNKNOWN or not (cell.isdecimal() or not cell):
+            return 0 if is_number(cell) and names.position(cell) == UNKNOWN else at
+    return 0
+
+
 def _dense(
-    header: Row, first: list[str], separator: str, genes: Axis, terms: Axis, terms_are_rows: bool
+    header: Row, first: Row, separator: str, rows: Axis, columns: Axis, by_term: bool, path: Path
 ) -> DenseLayout:
-    rows, columns = (terms, genes) if terms_are_rows else (genes, terms)
-    numbered = len(first) > 2 and first[0].isdecimal() and rows.position(first[0]) == UNKNOWN
-    name_cells = 2 if numbered and not is_number(first[1]) else 1
+    name_cells = _leading_cells(first.cells, rows) + 1
+    if rows.position("".join(first.cells[name_cells - 1 : name_cells])) == UNKNOWN and any(
+        rows.position(cell) != UNKNOWN and not is_number(cell) for cell in first.cells[name_cells:]
+    ):
+        raise InputError("each row's name must stand in the first column", path, first.line)
     # R leaves out the corner cell. A row that is merely too long must not be mistaken for that,
     # or every score would move one column.
-    opening = header.cells[name_cells - 1]
-    no_corner = len(first) == len(header.cells) + 1 and (columns.position(opening) != UNKNOWN or ":" in opening)
-    names = header.cells[name_cells - no_corner :]
-    return DenseLayout(separator, header.line, names, name_cells, terms_are_rows)
+    opening = "".join(header.cells[name_cells - 1 : name_cells])
+    no_corner = len(first.cells) == len(header.cells) + 1 and (columns.position(opening) != UNKNOWN or ":" in opening)
+    return DenseLayout(separator, header.line, header.cells[name_cells - no_corner :], name_cells, by_term)
 
 
-def _pairs(first: Row, separator: str, genes: Axis, terms: Axis, path: Path) -> PairLayout:
-    cells = first.cells
-    numbered = len(cells) > 3 and cells[0].isdecimal() and genes.position(cells[0]) == UNKNOWN
-    gene, term, score = (1, 2, 3) if numbered else (0, 1, 2)
-    if len(cells) < 3 or any(cells[score + 1 :]):
-        raise InputError(f"expected a gene, a term and a score, but found {len(cells)} cells", path, first.line)
-    if genes.position(cells[term]) != UNKNOWN or terms.position(cells[gene]) != UNKNOWN:
-        gene, term = term, gene
-    return PairLayout(separator, first.line - 1, len(cells), gene, term, score)
+def _pairs(first: Row, header: list[str], separator: str, genes: Axis, terms: Axis, path: Path) -> PairLayout:
+    cells, headings = first.cells, [cell.lower() for cell in header]
+    if len(header) == len(cells) and all(headings.count(name) == 1 for name in ("gene", "term", "score")):
+        places = (headings.index(name) for name in ("gene", "term", "score"))
+        return PairLayout(separator, first.line - 1, len(cells), *places)
+    start = _leading_cells(cells, genes) if len(cells) > 3 else 0
+    filled = [at for at in range(start, len(cells)) if cells[at]]
+    three = filled if len(filled) == 3 else [start, start + 1, start + 2]
+    if len(filled) > 3 or three[-1] >= len(cells):
+        cause = f"expected a gene, a term and a score, but found {len(cells)} cells; name those three in a header"
+        raise InputError(cause, path, first.line)
+
+    def fit(order: tuple[int, ...]) -> int:
+        gene, term, score = (cells[at] for at in order)
+        return (genes.position(gene) != UNKNOWN) + (terms.position(term) != UNKNOWN) + is_number(score)
+
+    return PairLayout(separator, first.line - 1, len(cells), *max(permutations(three), key=fit))

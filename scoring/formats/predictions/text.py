@@ -126,7 +126,7 @@ class Parser(ABC):
             _parse_cells(self.score_cells(cells))
         except ValueError:
             return f"the score {quoted(first_failing(self.score_cells(cells), _parse_cells))} is not a number"
-        return "this row has a stray quote mark or a character that is not UTF-8"
+        return "this row has no name, a separator or stray quote mark in a name, or a character that is not UTF-8"
 
 
 def _parse_cells(cells: Sequence[str]) -> None:
@@ -181,7 +181,7 @@ class DenseParser(Parser):
         names, pieces = [], [view[:0]]
         while start < len(data):
             end = data.index(b"\n", start)
-            if self.layout.name_cells == 2:
+            for _ in range(self.layout.name_cells - 1):
                 start = data.index(separator, start, end) + 1
             scores = data.index(separator, start, end)
             names.append(decode(data[start:scores]).strip().strip('"'))
@@ -219,8 +219,7 @@ class PairParser(Parser):
         self.layout = layout
         name = pa.dictionary(pa.int32(), pa.string())
         types = {layout.gene: name, layout.term: name, layout.score: pa.float64()}
-        # Columns past the score come from trailing separators, and may hold nothing.
-        spare = {index: pa.null() if index > layout.score else pa.string() for index in range(layout.width)}
+        spare = dict.fromkeys(range(layout.width), pa.binary())
         self.types = {str(index): kind for index, kind in (spare | types).items()}
 
     def score_cells(self, cells: list[str]) -> list[str]:
