@@ -16,6 +16,7 @@ from anonymize.identifiers import Names, read_identifiers
 from anonymize.knowledge import Knowledge
 from anonymize.leaks import scan_release
 from anonymize.prospective import add_prospective_set
+from anonymize.standards import read_attached, write_attached
 from scoring.arrays import Bools
 from scoring.errors import InputError
 from scoring.evaluation.sets import Kind
@@ -70,7 +71,11 @@ def _update(config: Config, out: Path, progress: Progress) -> None:
     if changed := [name for name in before | now if before.get(name) != now.get(name)]:
         cause = f"the training inputs have changed since this was built ({', '.join(changed)})"
         raise InputError(f"{cause}. Teams may hold its release, so build into a new folder", out)
+    standards = read_attached(config.standard, Knowledge.load(built), built.standards) if config.standard else []
     add_snapshots(built, config.prospective, progress)
+    if standards:
+        write_attached(standards, built.private, built.manifest)
+        write_manifest(built.private, built.manifest)
     write_documents(built.release.path, config)
 
 
@@ -122,6 +127,7 @@ def _build_new(config: Config, folder: Path, progress: Progress) -> None:
             known.write_set(private, kind, {code: only_rows(pairs, members[kind]) for code, pairs in supported.items()})
             manifest["sets"].append(SetRecord(name=kind, kind=kind, blind=False, fingerprint=""))
     _add_sets(config.prospective, known, private, manifest, progress)
+    write_attached(read_attached(config.standard, known, {}), private, manifest)
     write_manifest(private, manifest)
 
 

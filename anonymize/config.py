@@ -125,6 +125,12 @@ class Snapshot(EvidenceFilter):
         )
 
 
+class GoldStandard(Section):
+    name: Name
+    term: str
+    file: SourceFile
+
+
 class Ranking(Section):
     by: str = WINS
     test: ZTest = "pooled"
@@ -148,10 +154,11 @@ class Config(Section):
     ranking: Ranking = Ranking()
     data: list[DataSet] = []
     prospective: list[Snapshot] = []
+    standard: list[GoldStandard] = []
 
-    @field_validator("data", "prospective")
+    @field_validator("data", "prospective", "standard")
     @classmethod
-    def _distinct_names(cls, sections: list[DataSet] | list[Snapshot]) -> list[DataSet] | list[Snapshot]:
+    def _distinct_names(cls, sections: list[Any]) -> list[Any]:
         names = [section.name.lower() for section in sections]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"the name {repeated[0]} is used twice")

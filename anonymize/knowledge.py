@@ -62,14 +62,18 @@ class Knowledge:
 
     @classmethod
     def load(cls, built: BuiltChallenge) -> Self:
-        names = Names()
-        for name, gene, tier in zip(*read_columns(built.private / "names.tsv", "name", "id", "tier"), strict=True):
-            names.add(name, gene, int(tier))
         return cls(
             read_obo(built.release.path / "ontology.obo"),
-            names,
+            load_names(built),
             AnnotationRules(**built.manifest["annotations"]),
             set(map(Statement, *read_columns(built.private / "annotations.tsv", "id", "term", "evidence"))),
             dict(zip(built.gene_ids, built.release.genes.names, strict=True)),
             built.release.terms.names,
         )
+
+
+def load_names(built: BuiltChallenge) -> Names:
+    names = Names()
+    for name, gene, tier in zip(*read_columns(built.private / "names.tsv", "name", "id", "tier"), strict=True):
+        names.add(name, gene, int(tier))
+    return names

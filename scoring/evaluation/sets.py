@@ -16,6 +16,7 @@ class Kind(StrEnum):
     LIVE = "live"
     TRAINING = "training"
     PROSPECTIVE = "prospective"
+    STANDARD = "standard"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
@@ -13,8 +13,11 @@ from scoring.errors import InputError
 from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.files import whole_or_nothing
 from scoring.folder.release import Release
+from scoring.formats.account import Account
 from scoring.formats.axis import Axis
 from scoring.formats.tables import read_columns, read_table
+from scoring.standards.files import read_standard
+from scoring.standards.standard import Standard
 
 FORMAT_VERSION = 1
 POSITIVE, LEFT_OUT = "positive", "left-out"
@@ -29,6 +32,12 @@ class SetRecord(TypedDict):
     """Of the files and settings that a prospective set came from."""
 
 
+class AttachedStandard(NamedTuple):
+    term: str
+    standard: Standard
+    """Its genes go by their real ids."""
+
+
 class Manifest(TypedDict):
     format: int
     secret: str
@@ -40,6 +49,8 @@ class Manifest(TypedDict):
     sets: list[SetRecord]
     accounts: list[dict[str, Any]]
     leak_scan: dict[str, int]
+    standards: NotRequired[dict[str, str]]
+    """The term of each gold standard, by name."""
 
 
 class BuiltChallenge:
@@ -60,6 +71,14 @@ class BuiltChallenge:
         """Every evaluation set by name, the training set last."""
         sets = [*map(self._read_set, self.manifest["sets"]), self.release.training_set()]
         return {truth.name: truth for truth in sets}
+
+    @cached_property
+    def standards(self) -> dict[str, AttachedStandard]:
+        """The gold standards by name. Each is about one term, so none is among `sets` or has a leaderboard."""
+        return {
+            name: AttachedStandard(term, read_standard(Account(name, standard_file(self.private, name))))
+            for name, term in self.manifest.get("standards", {}).items()
+        }
 
     @cached_property
     def _gene_columns(self) -> list[list[str]]:
@@ -96,6 +115,10 @@ class BuiltChallenge:
 
 def set_file(private: Path, name: str) -> Path:
     return private / "sets" / f"{name}.tsv"
+
+
+def standard_file(private: Path, name: str) -> Path:
+    return private / "standards" / f"{name}.tsv"
 
 
 def write_manifest(private: Path, manifest: Manifest) -> None:
