@@ -18,8 +18,8 @@ def build(
 ) -> None:
     """Build an anonymized challenge from source files.
 
-    Run again, it keeps genes, aliases and split, adds new prospective sets, and refuses changed
-    training inputs.
+    Run again, it keeps genes, aliases and split, adds new prospective sets, gold standards and tiers,
+    and refuses changed training inputs.
     """
     from anonymize.build import build as build_challenge
     from anonymize.config import read_config
@@ -29,6 +29,11 @@ def build(
     with display.steps() as progress:
         built = build_challenge(config, out, progress)
     display.show_build(built)
+    for name, (term, standard) in built.standards.items():
+        counts = ", ".join(f"{version.name} {len(version.positives):,}" for version in standard.versions)
+        print(f"Positives of the gold standard {name} for {term}: {counts}.")
+        if term not in built.release.terms.names:
+            print(f"{term} is not among the challenge's terms, so no entry is scored on {name}.")
 
 
 def predict(
@@ -99,3 +104,7 @@ def score(
         display.show_leaderboard(truth, boards[truth.name])
     if out:
         print(f"Wrote {out / 'terms.tsv'} and {out / 'categories.tsv'}.")
+    if built.standards and not sets:
+        from challenge.studies.printing import deliver_standards
+
+        deliver_standards(built, entry_names(files), out)

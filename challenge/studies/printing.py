@@ -1,0 +1,74 @@
+"""What the study commands write and print. This module needs no Django."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from challenge.cli.display import show_table
+from challenge.studies.presentation import ABOUT, cell_text, heading
+from scoring.errors import InputError
+from scoring.folder.private import BuiltChallenge
+from scoring.formats.account import Account
+from scoring.standards.files import standard_table, unused_rows
+from scoring.standards.findings import Findings
+from scoring.standards.standard import Standard
+
+MOST_ROWS = 60
+
+
+def deliver(findings: Findings, out: Path) -> None:
+    findings.write(out)
+    show(findings)
+    print(f"\nWrote {len(findings.tables)} tables, {len(findings.figures)} figures and these notes to {out}.")
+
+
+def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Path | None) -> None:
+    """Prediction files under the challenge's own gold standards."""
+    from scoring.standards.study import entry_findings, term_scores
+
+    scored = {name: one for name, one in built.standards.items() if one.term in built.release.terms.names}
+    terms = [attached.term for attached in scored.values()]
+    columns = {entry: term_scores(built.release, file, terms) for entry, file in files.items() if terms}
+    for name, attached in scored.items():
+        print(f"\nThe gold standard {name}, for {attached.term}")
+        findings = entry_findings(built, attached, {entry: own[attached.term] for entry, own in columns.items()})
+        if out:
+            deliver(findings, out / "standards" / name)
+        else:
+            show(findings)
+
+
+def deliver_verdicts(findings: Findings, out: Path, inputs: Iterable[Path]) -> None:
+    """The figure and any further table go beside `out`, under its name."""
+    targets = {name: out if name == "verdicts" else out.with_stem(f"{out.stem}-{name}") for name in findings.tables}
+    if {path.resolve() for path in inputs} & {path.resolve() for path in targets.values()}:
+        raise InputError("this would overwrite the measurements; choose another name", out)
+    for name, table in findings.tables.items():
+        table.write(targets[name])
+    for draw in findings.figures.values():
+        draw(out.with_suffix(""))
+    show(findings)
+    print(f"\nWrote {', '.join(map(str, targets.values()))}, and {out.with_suffix('.svg')} and .pdf.")
+
+
+def deliver_standard(standard: Standard, accounts: Iterable[Account], out: Path) -> None:
+    standard_table(standard).write(out)
+    for account in accounts:
+        for note in unused_rows(account):
+            print(note)
+    rows = ([version.name, len(version.positives), len(version.negatives)] for version in standard.versions)
+    show_table("Versions", ["version", "positives", "negatives"], rows)
+    print(f"\n{len(standard.withheld):,} genes are withheld. Wrote {out}.")
+
+
+def show(findings: Findings) -> None:
+    for name, about in ABOUT.items():
+        if about.printed and (table := findings.tables.get(name)) and table.rows:
+            columns = about.shown(table.header)
+            records = table.records()[:MOST_ROWS]
+            texts = next(
+                (at for at, column in enumerate(columns) if not isinstance(records[0][column], str)), len(columns)
+            )
+            rows = ([cell_text(column, record[column]) for column in columns] for record in records)
+            title = about.title + f" (the first {MOST_ROWS} of {len(table.rows):,})" * (len(table.rows) > MOST_ROWS)
+            show_table(title, map(heading, columns), rows, left=texts)
+    print("", *findings.notes, sep="\n")
