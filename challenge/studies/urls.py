@@ -1,8 +1,28 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 from rest_framework.views import APIView
 
-from challenge.web.actions import Action
+from challenge.studies import actions, api, views
+from challenge.web.actions import Action, actions_in
 
-ACTIONS: list[type[Action]] = []
-CHALLENGE_PAGES: list[URLPattern] = []
-CHALLENGE_API: dict[str, type[APIView]] = {}
+STUDY = "studies/<int:study>/"
+ANALYSIS = f"{STUDY}analyses/<str:analysis>/"
+ROBUSTNESS = "rounds/<int:number>/sets/<str:set>/robustness/"
+
+ACTIONS: list[type[Action]] = actions_in(actions)
+CHALLENGE_PAGES: list[URLPattern] = [
+    path("studies/", views.studies, name="studies"),
+    path(STUDY, views.study, name="study"),
+    path(ANALYSIS, views.analysis, name="study-analysis"),
+    path(ROBUSTNESS, views.robustness, name="robustness"),
+]
+CHALLENGE_API: dict[str, type[APIView]] = {
+    "studies/": api.Studies,
+    f"{STUDY}tiers/": api.StudyTiers,
+    f"{STUDY}standard/": api.StudyStandard,
+    f"{STUDY}analyses/": api.StudyAnalyses,
+    f"{ANALYSIS}tables/<path:finding>/": api.StudyTable,
+    f"{ANALYSIS}figures/<str:drawing>": api.StudyFigure,
+    ROBUSTNESS: api.BoardRobustness,
+    f"{ROBUSTNESS}pairs/": api.BoardPairOrders,
+    f"{ROBUSTNESS}later/": api.BoardWithLater,
+}

@@ -1,0 +1,179 @@
+"""What organizers and curators can do in a study."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+
+from challenge.challenges.archives import open_built
+from challenge.challenges.models import TruthSet
+from challenge.disclosure import Need
+from challenge.refusal import Refused
+from challenge.reports.curation import confirmed_genes
+from challenge.studies import services, store
+from challenge.studies.access import find_study
+from challenge.studies.models import Analysis
+from challenge.web.actions import INSIDE, ChallengeAction, Done
+from scoring.errors import InputError, quoted
+from scoring.formats.account import Account
+from scoring.standards.files import read_confirmed, unused_rows
+
+IN_STUDY = f"{INSIDE}studies/<int:study>/"
+# A list of genes is read while its sender waits.
+MOST_LIST_BYTES = 2 << 20
+
+
+class StartStudy(ChallengeAction):
+    """Attach a gold standard for one term. The three methods are trained on it, and every entry is scored on it."""
+
+    route, url_name, heading, button = f"{INSIDE}studies/new/", "start-study", "Start a study", "Start"
+    need, returns_to = Need.CURATE, "studies"
+    name = forms.SlugField(max_length=50, help_text="Such as mitochondria.")
+    term = forms.CharField(max_length=100, help_text="Such as GO:0007005.")
+    file = forms.FileField(
+        label="Gold standard",
+        required=False,
+        help_text="The columns gene and status, which is a tier's name, negative or withheld. "
+        "Without a file, the first tier and the negatives come from the challenge's own annotations.",
+    )
+    withhold = forms.CharField(
+        label="Terms to withhold", required=False, max_length=500, help_text="Their genes count neither way."
+    )
+
+    def perform(self, **fields: Any) -> Done:
+        withhold = re.findall(r"[^\s,;]+", fields["withhold"])
+        study = services.start_study(
+            self.challenge, self.user, fields["name"], fields["term"], fields["file"], withhold
+        )
+        return Done("A worker will prepare the study.", study.get_absolute_url(), study.pk)
+
+
+class StudyAction(ChallengeAction):
+    need = Need.CURATE
+
+    def find(self, **keys: Any) -> None:
+        self.study = find_study(self.viewer, keys["study"])
+        self.subject = f"{self.study.name}, {self.study.term}"
+
+    def back(self) -> str:
+        return self.study.get_absolute_url()
+
+
+class AddTier(StudyAction):
+    """The genes become positive from this version on. The methods retrain, and every entry is scored again."""
+
+    route, url_name, heading, button = f"{IN_STUDY}tiers/new/", "add-tier", "Add a tier", "Add the tier"
+    irreversible = True
+    name = forms.CharField(max_length=50, help_text="Such as round 1.")
+    source = forms.ChoiceField(
+        label="Its genes", initial="file", help_text="In the API: file, curators, assay:ID or set:NAME."
+    )
+    file = forms.FileField(required=False, help_text="One gene a line, or the verdicts that funcarena assay wrote.")
+
+    def find(self, **keys: Any) -> None:
+        super().find(**keys)
+        assays = self.study.analyses.filter(kind__in=Analysis.ASSAYS, state=Analysis.State.DONE)
+        later = self.challenge.sets.filter(kind=TruthSet.Kind.PROSPECTIVE)
+        self.sources = {
+            "file": "From a file",
+            **{f"assay:{assay.pk}": f"Confirmed by the assay {assay.about}" for assay in assays},
+            "curators": "Marked true by curators",
+            **{f"set:{truth.name}": f"Gained in the snapshot {truth.name}" for truth in later},
+        }
+        self.fields["source"].choices = list(self.sources.items())  # type: ignore[attr-defined]
+
+    def perform(self, **fields: Any) -> Done:
+        source, file = fields["source"], fields["file"]
+        if (source == "file") != bool(file):
+            raise Refused("Either choose a file and “From a file”, or another source and no file.", 400)
+        genes, notes = self._from_file(file) if file else self._from_site(*source.partition(":")[::2])
+        origin = f"The file {file.name}" if file else self.sources[source]
+        added = services.add_tier(self.study, self.user, fields["name"], genes, origin)
+        return Done(" ".join([f"{added:,} of the {len(genes):,} genes are newly positive.", *notes]))
+
+    def _from_file(self, file: Any) -> tuple[Collection[str], list[str]]:
+        from anonymize.standards import challenge_naming
+
+        if file.size > MOST_LIST_BYTES:
+            raise Refused(f"A list of genes may have up to {MOST_LIST_BYTES:,} bytes.", 413)
+        try:
+            with store.local_copy(store.store_upload(file)) as path:
+                genes = read_confirmed(account := Account("", path), challenge_naming(open_built(self.challenge)))
+        except InputError as error:
+            raise Refused(str(error), 400) from None
+        return genes, unused_rows(account)
+
+    def _from_site(self, kind: str, key: str) -> tuple[Collection[str], list[str]]:
+        from anonymize.standards import challenge_naming, gained_genes
+
+        built = open_built(self.challenge)
+        if kind == "assay":
+            verdicts, naming = (
+                store.load_table(self.study.analyses.get(pk=key).tables["verdicts"]),
+                challenge_naming(built),
+            )
+            found = {row["gene"]: naming(row["gene"]) for row in verdicts.records() if row["confirmed"] == "yes"}
+            if lost := [name for name, genes in found.items() if len(genes) != 1]:
+                cause = (
+                    f"{len(lost):,} confirmed names fit no gene of the challenge, or several, such as {quoted(lost[0])}"
+                )
+                raise Refused(f"{cause}. Correct the assay's file, or add the tier from a list.")
+            return {gene for genes in found.values() for gene in genes}, []
+        if self.study.term not in built.release.terms.names:
+            raise Refused(f"{self.study.term} is not among the challenge's terms. Add the tier from a file.")
+        if kind == "set":
+            return gained_genes(built, key, self.study.term), []
+        return confirmed_genes(self.challenge, self.study.term), []
+
+
+class AddAssay(StudyAction):
+    """A worker gives each gene a verdict. Nothing joins the standard until you add the confirmed genes as a tier."""
+
+    route, url_name, heading, button = f"{IN_STUDY}assays/new/", "add-assay", "Add an assay", "Upload and analyse"
+    assay = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in Analysis.ASSAYS])
+    file = forms.FileField(
+        label="Measurements",
+        help_text="CSV or a workbook. Petite frequency: gene, petite, total. "
+        "Growth curves: plate, medium, well, gene, time, density.",
+    )
+    layout = forms.FileField(
+        required=False,
+        help_text="For growth curves without a gene column: plate, well and gene, as in the plates table.",
+    )
+    wild_type = forms.CharField(required=False, max_length=100, help_text="Its name, if that is not WT or wild type.")
+
+    def perform(self, **fields: Any) -> Done:
+        if fields["layout"] and fields["assay"] != Analysis.Kind.GROWTH:
+            raise Refused("A layout goes only with growth curves.", 400)
+        assay = services.add_assay(self.study, self.user, fields.pop("assay"), **fields)
+        return Done("The measurements are stored, and a worker will analyse them.", id=assay.pk)
+
+
+class PlanPlates(StudyAction):
+    """The methods run again, and their ensemble fills new plates with genes that no assay here has tested."""
+
+    route, url_name, heading, button = f"{IN_STUDY}plan/", "plan-plates", "Plan the next plates", "Plan"
+    plates = forms.IntegerField(min_value=1, max_value=50, help_text="Each has 12 mutants six times, and 24 wild type.")
+    controls = forms.IntegerField(label="Positive controls on each plate", min_value=0, max_value=11)
+    expression = forms.CharField(
+        label="Expression data",
+        required=False,
+        help_text="The names of the matrices that MEFIT and SPELL use. Blank means all.",
+    )
+
+    def find(self, **keys: Any) -> None:
+        super().find(**keys)
+        study = self.study
+        self.initial = {"plates": study.plates, "controls": study.controls, "expression": ", ".join(study.expression)}
+
+    def clean_expression(self) -> list[str]:
+        names = re.findall(r"[^\s,;]+", self.cleaned_data["expression"])
+        matrices = [name for name, kind in open_built(self.challenge).release.data_kinds.items() if kind == "matrix"]
+        if set(names) - set(matrices):
+            raise forms.ValidationError(f"The release's matrices are: {', '.join(matrices) or 'none'}.")
+        return names
+
+    def perform(self, **fields: Any) -> Done:
+        services.plan_plates(self.study, self.user, **fields)
+        return Done("A worker will lay out the plates.")

@@ -1,0 +1,126 @@
+"""The job that runs one analysis of a study. Heavy libraries load only in it."""
+
+import hashlib
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+from challenge.challenges.archives import open_built
+from challenge.jobs.tasks import task
+from challenge.studies import store
+from challenge.studies.models import Analysis, Study
+from challenge.uploads.services import local_file
+from scoring.errors import InputError
+from scoring.folder.private import AttachedStandard
+from scoring.standards.findings import Findings
+
+Kind, State = Analysis.Kind, Analysis.State
+# Raise this whenever a method's scores could change, so that none are reused.
+METHODS_VERSION = 1
+
+
+def request_analysis(study: Study, kind: str, about: str, inputs: dict[str, Any]) -> Analysis:
+    """Call it under the challenge's lock."""
+    if kind not in Analysis.ASSAYS:
+        study.analyses.filter(kind=kind).exclude(state=State.DONE).delete()
+    analysis = study.analyses.create(kind=kind, about=about, inputs=inputs)
+    run_analysis.enqueue(analysis.pk, f"{analysis.get_kind_display()} in {study}", study.challenge.job_scope)
+    return analysis
+
+
+def _fail(analysis_id: int, cause: str) -> None:
+    if analysis := Analysis.objects.filter(pk=analysis_id).first():
+        analysis.move(State.FAILED, problem=cause)
+
+
+@task(on_failure=_fail)
+def run_analysis(analysis_id: int) -> None:
+    waiting = Analysis.objects.filter(pk=analysis_id, state=State.PENDING)
+    if not (analysis := waiting.select_related("study__challenge__build").first()):
+        return
+    try:
+        findings = ANALYSES[analysis.kind](analysis)
+    except InputError as error:
+        _fail(analysis_id, str(error))
+        return
+    tables, figures = store.store_tables(findings.tables), store.store_figures(findings)
+    with analysis.study.challenge.locked():
+        if not analysis.move(State.DONE, tables=tables, figures=figures, notes=findings.notes):
+            store.discard([*tables.values(), *figures.values()])
+        elif analysis.kind == Kind.ENTRIES:
+            # Earlier runs of the methods stay, since a laboratory may be working from their plates.
+            for old in analysis.study.analyses.filter(kind=Kind.ENTRIES, pk__lt=analysis.pk):
+                store.discard([*old.tables.values(), *old.figures.values()])
+                old.delete()
+
+
+def _methods(analysis: Analysis) -> Findings:
+    from anonymize.knowledge import Knowledge
+    from anonymize.standards import laboratory_order, naming_within
+    from scoring.methods.one_term import TermMethods, by_gene
+    from scoring.standards.curves import Labels
+    from scoring.standards.study import study_findings, trainable
+
+    study, inputs = analysis.study, analysis.inputs
+    built, standard = open_built(study.challenge), store.load_standard(inputs["standard"])
+    methods, known, trained = TermMethods(built.release, inputs["expression"]), Knowledge.load(built), {}
+    for version in trainable(standard):
+        labels = Labels.of(version, built.gene_ids)
+        digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
+        key = f"methods-{METHODS_VERSION}/{study.challenge_id}-{digest.hexdigest()}"
+        scores = store.remembered(key, partial(methods.rank_with_all, *labels))
+        trained[version.name] = {name: by_gene(values, built.gene_ids) for name, values in scores.items()}
+    naming = naming_within(known.names, known.rows)
+    named = (naming(row[0]) for verdicts in inputs["verdicts"] for row in store.load_table(verdicts).rows)
+    tested = {gene for genes in named if len(genes) == 1 for gene in genes}
+    return study_findings(
+        standard, trained, laboratory_order(known, study.term, inputs["plates"], inputs["controls"], tested)
+    )
+
+
+def _entries(analysis: Analysis) -> Findings:
+    from scoring.standards.study import entry_findings, term_scores
+
+    study = analysis.study
+    built = open_built(study.challenge)
+    if study.term not in built.release.terms.names:
+        return Findings(notes=[f"{study.term} is not among the challenge's terms, so no entry has scores for it."])
+
+    def read_scores(submission_id: int) -> dict[str, Any]:
+        with local_file(study.challenge.submissions.get(pk=submission_id).upload) as path:
+            return {"scores": term_scores(built.release, path, [study.term])[study.term]}
+
+    term = built.release.terms.position(study.term)
+    columns = {
+        name: store.remembered(f"entries/{pk}/term-{term}", partial(read_scores, pk))["scores"]
+        for pk, name in analysis.inputs["entries"]
+    }
+    return entry_findings(
+        built, AttachedStandard(study.term, store.load_standard(analysis.inputs["standard"])), columns
+    )
+
+
+def _petite(analysis: Analysis) -> Findings:
+    from scoring.assays.petite import petite_assay
+
+    with store.local_copy(analysis.inputs["file"]) as path:
+        return petite_assay(path, analysis.inputs["wild_type"])
+
+
+def _growth(analysis: Analysis) -> Findings:
+    from scoring.assays.growth import growth_assay
+
+    inputs = analysis.inputs
+    with (
+        store.local_copy(inputs["file"]) as path,
+        store.local_copy(inputs["layout"]) if inputs["layout"] else nullcontext() as layout,
+    ):
+        return growth_assay(path, layout, inputs["wild_type"])
+
+
+ANALYSES = {
+    Kind.METHODS.value: _methods,
+    Kind.ENTRIES.value: _entries,
+    Kind.PETITE.value: _petite,
+    Kind.GROWTH.value: _growth,
+}

@@ -1,0 +1,211 @@
+from functools import cached_property
+from typing import Any
+
+from csp.constants import NONE, UNSAFE_INLINE
+from csp.decorators import csp
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404
+from django.utils.decorators import method_decorator
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from challenge.disclosure import Need
+from challenge.studies import store
+from challenge.studies.access import find_study, open_findings, open_study_data
+from challenge.studies.robustness import Disclosed, open_robustness
+from challenge.web.api import OPEN_TO_READ, PlainRows, Route, Serializer, Table
+from challenge.web.downloads import returns_file
+from scoring.standards import findings
+from scoring.standards.files import standard_table
+
+
+class WorkSerializer(Serializer):
+    id = serializers.IntegerField()
+    state = serializers.CharField()
+    problem = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    notes = serializers.SerializerMethodField()
+
+    def get_notes(self, work: Any) -> str:
+        return "\n".join(work.notes)
+
+
+class StudySerializer(WorkSerializer):
+    name = serializers.CharField()
+    term = serializers.CharField()
+    term_name = serializers.CharField()
+
+
+class AnalysisSerializer(WorkSerializer):
+    kind = serializers.CharField()
+    about = serializers.CharField()
+    tables = serializers.SerializerMethodField(help_text="Their names, separated by spaces.")
+    figures = serializers.SerializerMethodField(help_text="Their names, separated by spaces.")
+
+    def get_tables(self, analysis: Any) -> str:
+        return " ".join(sorted(analysis.tables))
+
+    def get_figures(self, analysis: Any) -> str:
+        return " ".join(sorted(analysis.figures))
+
+
+class TierSerializer(Serializer):
+    number = serializers.IntegerField()
+    name = serializers.CharField()
+    source = serializers.CharField()  # type: ignore[assignment]
+    added = serializers.IntegerField()
+    positives = serializers.IntegerField()
+    negatives = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+
+
+class StandardGeneSerializer(PlainRows):
+    gene = serializers.CharField()
+    status = serializers.CharField(help_text="A tier's name, negative or withheld.")
+
+
+class HidingSerializer(PlainRows):
+    hiding = serializers.CharField(help_text="random or least-studied.")
+    share = serializers.FloatField(help_text="Of the positives that are hidden.")
+
+
+class RobustnessSerializer(HidingSerializer):
+    pairs_in_order = serializers.FloatField()
+    leader_stays = serializers.FloatField()
+    pairs_in_auprc_order = serializers.FloatField()
+    auprc_left = serializers.FloatField()
+
+
+class PairOrderSerializer(HidingSerializer):
+    entry = serializers.IntegerField()
+    name = serializers.CharField()
+    other = serializers.IntegerField()
+    other_name = serializers.CharField()
+    keeps_order = serializers.FloatField()
+    keeps_auprc_order = serializers.FloatField()
+
+
+class LaterStandingSerializer(PlainRows):
+    later = serializers.CharField(help_text="The prospective set.")
+    entry = serializers.IntegerField()
+    name = serializers.CharField()
+    rank = serializers.IntegerField()
+    later_rank = serializers.IntegerField()
+    mean_p20r = serializers.FloatField()
+    later_mean_p20r = serializers.FloatField()
+    mean_auprc = serializers.FloatField()
+    later_mean_auprc = serializers.FloatField()
+    mean_auc = serializers.FloatField()
+    later_mean_auc = serializers.FloatField()
+
+
+class Studies(Table):
+    """The challenge's gold standards. For organizers and curators."""
+
+    need, serializer_class = Need.CURATE, StudySerializer
+
+    def rows(self) -> Any:
+        return self.viewer().challenge.studies.all()
+
+
+class StudyTiers(Table):
+    """Each tier, and the size of the version that it ends."""
+
+    need, serializer_class = Need.CURATE, TierSerializer
+
+    def rows(self) -> Any:
+        return find_study(self.viewer(), self.kwargs["study"]).tiers.all()
+
+
+class StudyStandard(Table):
+    """The gold standard, as `funcarena standards` reads it."""
+
+    need, serializer_class = Need.CURATE, StandardGeneSerializer
+
+    def rows(self) -> Any:
+        viewer = self.viewer()
+        study = find_study(viewer, self.kwargs["study"])
+        open_study_data(viewer, study)
+        return standard_table(store.load_standard(study.standard)).records() if study.standard else []
+
+
+class StudyAnalyses(Table):
+    """The runs of the methods, the scoring of the entries, and the assays, the newest first."""
+
+    need, serializer_class = Need.CURATE, AnalysisSerializer
+
+    def rows(self) -> Any:
+        return find_study(self.viewer(), self.kwargs["study"]).analyses.defer("inputs")
+
+
+@extend_schema(responses=OpenApiTypes.OBJECT)
+class StudyTable(Table):
+    """One table of an analysis. In place of an id, `methods` or `entries` gives the newest."""
+
+    need = Need.CURATE
+
+    @cached_property
+    def table(self) -> findings.Table:
+        analysis = open_findings(self.viewer(), self.kwargs["study"], self.kwargs["analysis"])
+        if self.kwargs["finding"] not in analysis.tables:
+            raise Http404("The analysis has no such table.")
+        return store.load_table(analysis.tables[self.kwargs["finding"]])
+
+    def rows(self) -> Any:
+        return self.table.records()
+
+    def get_serializer_class(self) -> Any:
+        columns = () if getattr(self, "swagger_fake_view", False) else self.table.header
+        return type("FindingSerializer", (PlainRows,), {column: serializers.ReadOnlyField() for column in columns})
+
+
+# Matplotlib styles its SVG inline. Nothing else in the file may load or run.
+@method_decorator(csp({"default-src": [NONE], "style-src": [UNSAFE_INLINE]}), "dispatch")
+class StudyFigure(Route):
+    """One figure of an analysis, such as `curves.svg` or `curves.pdf`."""
+
+    need = Need.CURATE
+
+    @returns_file
+    def get(self, request: Request, slug: str, study: int, analysis: str, drawing: str) -> FileResponse:
+        figures = open_findings(self.viewer(), study, analysis).figures
+        if drawing not in figures:
+            raise Http404("The analysis has no such figure.")
+        file = default_storage.open(figures[drawing])
+        return FileResponse(file, filename=drawing, headers={"Cache-Control": "private, no-cache"})
+
+
+class BoardTable(Table):
+    permission_classes = OPEN_TO_READ
+
+    def robustness(self) -> Disclosed:
+        return open_robustness(self.viewer(), self.kwargs["number"], self.kwargs["set"])
+
+
+class BoardRobustness(BoardTable):
+    """How much of a leaderboard's order survives when known positives are hidden. Empty until it is measured."""
+
+    serializer_class = RobustnessSerializer
+
+    def rows(self) -> Any:
+        return self.robustness().summary()
+
+
+class BoardPairOrders(BoardTable):
+    """For each pair of ranked entries, the share of draws in which it keeps its order."""
+
+    serializer_class = PairOrderSerializer
+
+    def rows(self) -> Any:
+        return self.robustness().pairs()
+
+
+class BoardWithLater(BoardTable):
+    """Ranks and means once a revealed prospective set's annotations count as true."""
+
+    serializer_class = LaterStandingSerializer
+
+    def rows(self) -> Any:
+        return self.robustness().later()

@@ -1,0 +1,163 @@
+"""Start a study, grow its standard, and ask for its analyses. Workers do the work; see analyses.py."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.core.files import File
+
+from challenge.accounts.models import User
+from challenge.audit.log import record
+from challenge.challenges.archives import open_built
+from challenge.challenges.models import Challenge
+from challenge.jobs.tasks import task
+from challenge.refusal import Refused
+from challenge.results.models import Placing
+from challenge.studies import store
+from challenge.studies.analyses import request_analysis
+from challenge.studies.models import Analysis, Study
+from scoring.errors import InputError
+from scoring.standards.standard import Standard
+
+
+def start_study(
+    challenge: Challenge, actor: User, name: str, term: str, file: "File[Any] | None", withhold: list[str]
+) -> Study:
+    """Without a file, the standard is derived from the annotations that the challenge was built on."""
+    inputs = {"file": store.store_upload(file) if file else None, "withhold": withhold}
+    with challenge.locked():
+        study = open_study(challenge, actor, name=name, term=term, inputs=inputs)
+        prepare_study.enqueue(study.pk, f"Prepare {study}", challenge.job_scope)
+    return study
+
+
+def open_study(challenge: Challenge, actor: User | None, name: str, **fields: Any) -> Study:
+    """Call it under the challenge's lock."""
+    if not challenge.published:
+        raise Refused("Publish the challenge first: until then, its genes and terms may change.")
+    namesakes = challenge.studies.filter(name__iexact=name)
+    namesakes.filter(state=Study.State.FAILED).delete()
+    if namesakes.exists():
+        raise Refused(f"There is a study named {name} already.")
+    study = challenge.studies.create(name=name, **fields)
+    record(challenge, actor, f"started {study}", study.term)
+    return study
+
+
+def _fail(study_id: int, cause: str) -> None:
+    if study := Study.objects.filter(pk=study_id).first():
+        study.move(Study.State.FAILED, problem=cause)
+
+
+@task(on_failure=_fail)
+def prepare_study(study_id: int) -> None:
+    from anonymize.knowledge import Knowledge
+    from anonymize.standards import derive_from_challenge, naming_within, withholding_terms
+    from scoring.formats.account import Account
+    from scoring.standards.derive import find_term
+    from scoring.standards.files import read_standard, unused_rows
+
+    study = Study.objects.filter(pk=study_id, state=Study.State.PENDING).select_related("challenge__build").first()
+    if not study:
+        return
+    known, notes = Knowledge.load(open_built(study.challenge)), []
+    try:
+        term = known.ontology.terms[find_term(known.ontology, study.term)]
+        if source := study.inputs["file"]:
+            with store.local_copy(source) as path:
+                standard = read_standard(account := Account("", path), naming_within(known.names, known.rows))
+            standard, notes = withholding_terms(standard, known, study.inputs["withhold"]), unused_rows(account)
+        else:
+            standard = derive_from_challenge(known, term.id, study.inputs["withhold"])
+    except InputError as error:
+        _fail(study_id, str(error))
+        return
+    with study.challenge.locked():
+        if study.move(Study.State.DONE, term=term.id, term_name=term.name, notes=notes):
+            origin = f"The file {source[0]}" if source else "The challenge's annotations"
+            save_standard(study, None, standard, dict.fromkeys(standard.tiers, origin))
+
+
+def add_tier(study: Study, actor: User, name: str, genes: Collection[str], source: str) -> int:
+    """Returns how many of the genes are newly positive."""
+    with study.challenge.locked():
+        _require_ready(study)
+        try:
+            grown = store.load_standard(study.standard).with_tier(name, genes)
+        except InputError as error:
+            raise Refused(f"{error.cause[0].upper()}{error.cause[1:]}.") from None
+        save_standard(study, actor, grown, {name.strip(): source})
+    return len(grown.tiers[name.strip()])
+
+
+def save_standard(study: Study, actor: User | None, standard: Standard, sources: Mapping[str, str]) -> None:
+    """`standard` extends the study's own, and `sources` says where each new tier is from. Hold the challenge's lock."""
+    study.standard = store.store_standard(standard)
+    study.save(update_fields=["standard"])
+    for at in range(study.tiers.count(), len(standard.versions)):
+        name, positives, negatives = standard.versions[at]
+        added = len(positives) - (len(standard.versions[at - 1].positives) if at else 0)
+        counts = {"added": added, "positives": len(positives), "negatives": len(negatives)}
+        study.tiers.create(number=at + 1, name=name, source=sources[name], **counts)
+        record(study.challenge, actor, f"added a tier to {study}", f"{name}, {added} genes. {sources[name]}")
+    _request_methods(study)
+    request_entries(study, compared_entries(study.challenge))
+
+
+def plan_plates(study: Study, actor: User, plates: int, controls: int, expression: list[str]) -> None:
+    with study.challenge.locked():
+        _require_ready(study)
+        study.plates, study.controls, study.expression = plates, controls, expression
+        study.save(update_fields=["plates", "controls", "expression"])
+        record(study.challenge, actor, f"planned plates for {study}", f"{plates} plates")
+        _request_methods(study)
+        # This is also the way to try again after a failure.
+        study.analyses.filter(kind=Analysis.Kind.ENTRIES, state=Analysis.State.FAILED).delete()
+        request_entries(study, compared_entries(study.challenge))
+
+
+def add_assay(
+    study: Study, actor: User, kind: str, file: "File[Any]", layout: "File[Any] | None" = None, wild_type: str = ""
+) -> Analysis:
+    source = store.store_upload(file)
+    inputs = {"file": source, "layout": store.store_upload(layout) if layout else None, "wild_type": wild_type}
+    with study.challenge.locked():
+        _require_ready(study)
+        assay = request_analysis(study, kind, source[0], inputs)
+        record(study.challenge, actor, f"added an assay to {study}", assay)
+    return assay
+
+
+def compared_entries(challenge: Challenge) -> list[list[Any]]:
+    """The id and a distinct name of each submission that is on a leaderboard."""
+    placings = Placing.objects.filter(board__round__challenge=challenge, status=Placing.Status.COMPARED)
+    found = challenge.submissions.filter(pk__in=placings.values("submission")).select_related("team", "round")
+    submissions = list(found.defer("receipt").order_by("pk"))
+    several_rounds = len({one.round_id for one in submissions} - {None}) > 1
+    names = {
+        one.pk: one.entrant + (f", round {one.round.number}" if one.round and several_rounds else "")
+        for one in submissions
+    }
+    uses = Counter(names.values())
+    return [[pk, name if uses[name] == 1 else f"{name} (entry {pk})"] for pk, name in names.items()]
+
+
+def request_entries(study: Study, entries: list[list[Any]]) -> None:
+    """Does nothing if neither the standard nor the entries have changed. Hold the challenge's lock."""
+    inputs = {"standard": study.standard, "entries": entries}
+    newest = study.analyses.filter(kind=Analysis.Kind.ENTRIES).first()
+    if entries and not (newest and newest.inputs == inputs):
+        request_analysis(study, Analysis.Kind.ENTRIES, f"up to {study.tiers.last()}", inputs)
+
+
+def _request_methods(study: Study) -> None:
+    assays = study.analyses.filter(kind__in=Analysis.ASSAYS, state=Analysis.State.DONE)
+    inputs = {name: getattr(study, name) for name in ("standard", "plates", "controls", "expression")}
+    inputs["verdicts"] = [assay.tables["verdicts"] for assay in assays]
+    request_analysis(study, Analysis.Kind.METHODS, f"up to {study.tiers.last()}", inputs)
+
+
+def _require_ready(study: Study) -> None:
+    study.refresh_from_db()
+    if study.state != Study.State.DONE:
+        raise Refused("This study has no standard yet.")

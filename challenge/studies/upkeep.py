@@ -1,0 +1,46 @@
+"""Keep studies and robustness in step with the leaderboards. This runs after every upload, so it only queues."""
+
+from typing import Any
+
+from challenge.challenges.archives import open_built
+from challenge.challenges.models import Challenge
+from challenge.studies import store
+from challenge.studies.models import Study
+from challenge.studies.robustness import request_robustness
+from challenge.studies.services import compared_entries, open_study, request_entries, save_standard
+from scoring.folder.private import BuiltChallenge
+
+FROM_BUILD = "The challenge's settings"
+
+
+def follow_boards(challenge: Challenge, **signal: Any) -> None:
+    request_robustness(challenge)
+    built = open_built(challenge)
+    seen = set(challenge.studies.filter(seen_build=challenge.build_id).values_list("name", flat=True))
+    for name in built.manifest.get("standards", {}):
+        if name not in seen:
+            _adopt(challenge, built, name)
+    if challenge.studies.exists():
+        with challenge.locked():
+            entries = compared_entries(challenge)
+            for study in challenge.studies.filter(state=Study.State.DONE):
+                request_entries(study, entries)
+
+
+def _adopt(challenge: Challenge, built: BuiltChallenge, name: str) -> None:
+    """A `[[standard]]` of the build becomes a study, or brings that study its new tiers."""
+    (term, standard), build_id = built.standards[name], challenge.build_id
+    term_name = dict(zip(built.release.terms.names, built.release.term_names, strict=True)).get(term, "")
+    with challenge.locked():
+        study = challenge.studies.filter(name__iexact=name).exclude(state=Study.State.FAILED).first()
+        if study and study.pending:
+            return
+        study = study or open_study(challenge, None, name, term=term, term_name=term_name, state=Study.State.DONE)
+        own = store.load_standard(study.standard) if study.standard else None
+        if own and (term != study.term or not (own.extends(standard) or standard.extends(own))):
+            clash = "The challenge's settings have a standard of this name with other tiers. It was not used."
+            study.notes = list(dict.fromkeys([*study.notes, clash]))
+        elif not own or not own.extends(standard):
+            save_standard(study, None, standard, dict.fromkeys(standard.tiers, FROM_BUILD))
+        study.seen_build = build_id
+        study.save(update_fields=["notes", "seen_build"])

@@ -1,0 +1,128 @@
+"""The pages of studies, and of a leaderboard's robustness."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+
+from challenge.disclosure import Need, look_up
+from challenge.studies import store
+from challenge.studies.access import find_study, open_findings
+from challenge.studies.models import Analysis
+from challenge.studies.presentation import ABOUT, FIGURES, cell_text, heading
+from challenge.studies.robustness import Row, open_robustness
+from challenge.web.pages import challenge_page, paged
+from scoring.standards.robustness import DRAWS, LEAST_STUDIED, RANDOM, SHARES, rank_note
+
+ROWS_SHOWN, ENTRIES_SHOWN = 48, 15
+HIDINGS = {RANDOM: "At random", LEAST_STUDIED: "Least-studied genes first"}
+ORDERS = {"keeps_order": "Rank", "keeps_auprc_order": "Mean AUPRC"}
+
+
+def studies(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug, Need.CURATE)
+    page = paged(request, viewer.challenge.studies.prefetch_related("tiers"))
+    return challenge_page(request, viewer, "studies/studies.html", page=page)
+
+
+def study(request: HttpRequest, slug: str, study: int) -> HttpResponse:
+    viewer = look_up(request.user, slug, Need.CURATE)
+    shown = find_study(viewer, study)
+    analyses = list(shown.analyses.defer("inputs"))
+    context = {
+        "page": paged(request, analyses),
+        "ready": {one.kind for one in analyses if one.state == Analysis.State.DONE},
+        "waiting": shown.pending or any(one.pending for one in analyses),
+    }
+    return challenge_page(request, viewer, "studies/study.html", study=shown, **context)
+
+
+def analysis(request: HttpRequest, slug: str, study: int, analysis: str) -> HttpResponse:
+    viewer = look_up(request.user, slug, Need.CURATE)
+    shown = open_findings(viewer, study, analysis)
+    newer = shown.study.analyses.filter(kind=shown.kind, pk__gt=shown.pk).exclude(kind__in=Analysis.ASSAYS)
+    return challenge_page(
+        request,
+        viewer,
+        "studies/analysis.html",
+        study=shown.study,
+        analysis=shown,
+        outdated=newer.exists(),
+        sections=[section for name in ABOUT if name in shown.tables and (section := _section(shown, name))],
+        files=sorted(name for name in shown.tables if name not in ABOUT),
+    )
+
+
+def _section(analysis: Analysis, name: str) -> dict[str, Any] | None:
+    table, about = store.load_table(analysis.tables[name]), ABOUT[name]
+    figures = [(stem, FIGURES[stem]) for stem in about.figures if f"{stem}.svg" in analysis.figures]
+    if not table.rows and not figures:
+        return None
+    columns, records = about.shown(table.header), table.records()[:ROWS_SHOWN]
+    numeric = [not any(isinstance(record[column], str) for record in records) for column in columns]
+    return {
+        "name": name,
+        "about": about,
+        "figures": figures,
+        "count": len(table.rows),
+        "header": list(zip(map(heading, columns), numeric, strict=True)),
+        "rows": [
+            list(zip((cell_text(one, record[one]) for one in columns), numeric, strict=True)) for record in records
+        ],
+    }
+
+
+@login_not_required
+def robustness(request: HttpRequest, slug: str, number: int, set: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    found, shares = open_robustness(viewer, number, set), {f"{share:.0%}"[:-1]: share for share in SHARES}
+    hiding, share, order = (
+        request.GET.get(key, default)
+        for key, default in (("hiding", RANDOM), ("share", "50"), ("order", "keeps_order"))
+    )
+    if hiding not in HIDINGS or share not in shares or order not in ORDERS:
+        raise Http404("There is no such view.")
+    pairs = [row for row in found.pairs() if (row["hiding"], row["share"]) == (hiding, shares[share])]
+    return challenge_page(
+        request,
+        viewer,
+        "studies/robustness.html",
+        board=found.board,
+        hidden=not viewer.everyone_sees(found.board),
+        measured=found.measured is not None,
+        summary=[row | {"title": HIDINGS[row["hiding"]]} for row in found.summary()],
+        switches=[
+            (
+                "Hide",
+                [
+                    (f"?hiding={key}&share={share}&order={order}", title, key == hiding)
+                    for key, title in HIDINGS.items()
+                ],
+            ),
+            ("Share", [(f"?hiding={hiding}&share={key}&order={order}", f"{key}%", key == share) for key in shares]),
+            (
+                "Order by",
+                [(f"?hiding={hiding}&share={share}&order={key}", title, key == order) for key, title in ORDERS.items()],
+            ),
+        ],
+        matrix=_matrix(pairs, order),
+        later=found.later(),
+        draws=DRAWS,
+        rank_note=rank_note(viewer.challenge.build.facts["rank_by"]) if viewer.challenge.build else "",
+        most=ENTRIES_SHOWN,
+    )
+
+
+def _matrix(pairs: list[Row], order: str) -> list[Row]:
+    """The leading entries against each other. Pairs come in the leaderboard's order."""
+    names = {row[key]: row[label] for row in pairs for key, label in (("entry", "name"), ("other", "other_name"))}
+    kept = {frozenset((row["entry"], row["other"])): row[order] for row in pairs}
+    leading = list(names)[:ENTRIES_SHOWN]
+
+    def cell(share: float | None) -> Row:
+        doubt = 0 if share is None else sum(share < bound for bound in (0.95, 0.8, 0.65, 0.5))
+        return {"share": share, "shade": f"behind-{doubt}" if doubt else ""}
+
+    return [
+        {"name": names[one], "cells": [cell(kept.get(frozenset((one, other)))) for other in leading]} for one in leading
+    ]

@@ -1,0 +1,50 @@
+import io
+
+import numpy as np
+import pytest
+from django.core.files.storage import default_storage
+
+from challenge.studies.models import Robustness
+from scoring.standards.robustness import place_entry, robustness_tables
+
+HELD_OUT, LIVE = (f"rounds/1/sets/{name}/robustness/" for name in ("held-out", "live"))
+
+
+def numbers(rows):
+    return [value for row in rows for value in row.values() if isinstance(value, float)]
+
+
+def test_an_open_round_measures_only_its_live_board(entered, django_capture_on_commit_callbacks):
+    assert len(entered.get("anonymous", LIVE)["results"]) == 8
+    assert entered.get("organizer", HELD_OUT)["results"] == []
+    assert "once the round's results are out" in entered.page("organizer", "robustness", 1, "held-out")
+    stale = Robustness.objects.get().tables["pairs"]
+    entered.submit("rival", seed=5)
+    with django_capture_on_commit_callbacks(execute=True):
+        entered.run_jobs()
+    assert not default_storage.exists(stale)
+    assert default_storage.exists(Robustness.objects.get().tables["pairs"])
+
+
+def test_what_is_shown_as_the_challenge_ends(entered):
+    world = entered
+    world.close()
+    assert "pairs of entries keep their order" in world.page("anonymous", "board", 1, "held-out")
+    assert [world.get(role, f"{HELD_OUT}later/")["results"] for role in ("anonymous", "organizer")] == [[], []]
+    assert "later annotations" not in world.page("anonymous", "robustness", 1, "held-out")
+    world.reveal_set()
+    later, summary, pairs = (world.get("anonymous", HELD_OUT + part)["results"] for part in ("later/", "", "pairs/"))
+    assert {row["name"]: row["rank"] for row in later} == {name: row["rank"] for name, row in world.board().items()}
+    assert all(value == round(value, 3) for value in numbers(later + summary + pairs))
+    assert len(pairs) == 8 * 6
+    assert "later annotations" in world.page("anonymous", "robustness", 1, "held-out", hiding="least-studied")
+
+    world.reveal()
+    built, truth = world.built, world.built.sets["held-out"]
+    files = {"Ours": world.predictions(skill=9), "Theirs": world.predictions(skill=1, seed=1)}
+    offline = robustness_tables(
+        built, truth, {name: place_entry(built, truth, np.load(io.BytesIO(file))) for name, file in files.items()}
+    )
+    on_site = {row["name"]: row["later_mean_p20r"] for row in world.get("anonymous", f"{HELD_OUT}later/")["results"]}
+    for row in offline["later"].records():
+        assert on_site[row["entry"]] == pytest.approx(row["later_mean_p20r"], abs=1e-11)
