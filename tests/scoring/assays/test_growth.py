@@ -13,7 +13,8 @@ from scoring.standards.findings import Table
 PLANTED = {
     "severe": {"glycerol": Fitness(rate=0)},
     "moderate": {"glycerol": Fitness(rate=0.75, capacity=0.6)},
-    "weak": {"glycerol": Fitness(rate=1.2, capacity=0.7)},
+    # A lower plateau alone would also lower the fitted rate.
+    "weak": {"glycerol": Fitness(rate=1.2, capacity=0.62)},
     "none": dict.fromkeys(("glycerol", "glucose"), Fitness(rate=0.7, capacity=0.6)),
 }
 
