@@ -1,8 +1,9 @@
 """Read a CAFA prediction file: rows of target, term and score."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,6 +35,8 @@ from scoring.limits import Limit
 # Each distinct name is looked up once in a batch, so larger batches look up fewer.
 BLOCKS_AT_ONCE = 4
 NAME = pa.dictionary(pa.int32(), pa.string())
+# The lines without a score that CAFA allows after its opening ones.
+CAFA_LINE = re.compile(rb"\n(?:END|[^\s,;]++[\t ,;]Text[\t ,;].*)(?=\n)")
 NO_TRUTH, NO_SCORE = "the target has no ground truth", "no term and score, as in a header or CAFA's own lines"
 OTHER_CASE = "the target is in the ground truth only in another letter case"
 
@@ -92,12 +95,15 @@ class PredictionReader:
             separator = find_separator([line for line in sample if ":" in line] or sample)
 
             def parse(batch: list[Block]) -> tuple[Scored, Counter[str]]:
-                try:
-                    return self._placed(_in_bulk(b"".join(block.data for block in batch), separator))
-                except ValueError:
-                    lines = (pair for block in batch for pair in block.lines())
-                    rows = ((number, split_cells(decode(line[:-1]), separator)) for number, line in lines)
-                    return self._placed(self._by_row(rows, path))
+                data = b"".join(block.data for block in batch)
+                with suppress(ValueError):
+                    return self._placed(_in_bulk(data, separator))
+                with suppress(ValueError):
+                    data, unscored = CAFA_LINE.subn(b"", b"\n" + data)
+                    return self._placed(_in_bulk(data[1:], separator)._replace(unscored=unscored))
+                lines = (pair for block in batch for pair in block.lines())
+                rows = ((number, split_cells(decode(line[:-1]), separator)) for number, line in lines)
+                return self._placed(self._by_row(rows, path))
 
             # CAFA's opening lines, or a header, then slow down only a few rows.
             body = chain(_split(first, len(sample)), blocks)

@@ -47,6 +47,9 @@ class Row(NamedTuple):
 def leading_bytes(path: Path) -> bytes:
     """Enough of a file to tell its format. File names cannot be trusted for that."""
     try:
+        # Files are opened more than once, and a pipe would lose its first rows that way.
+        if path.is_fifo():
+            raise InputError("this is a pipe; give a file, which may be compressed", path)
         with path.open("rb") as file:
             return file.read(8)
     except OSError as error:

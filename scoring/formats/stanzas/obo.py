@@ -11,7 +11,7 @@ from scoring.limits import Limit
 # Each match is a line: its tag, its first word, and the rest.
 STRUCTURAL = re.compile(
     r"\n[ \t]*+(\[|(?:i(?:d|s_a|s_obsolete)|name(?:space)?|re(?:lationship|placed_by)|alt_id|default-namespace)"
-    r"(?=[ \t]*+:))[ \t]*+:?[ \t]*+([^\s!]*+)(.*)"
+    r"(?=[ \t]*+:))[ \t]*+:?[ \t]*+([^\s!{]*+)(.*)"
 )
 NAME = re.compile(r'(?:[^\\!{]++|\\.|(?<=\S)[!{]|\{(?!\w+="))*+')
 ESCAPES = {"n": " ", "t": " ", "W": " "}
@@ -32,12 +32,14 @@ def obo_stanzas(path: Path) -> list[Stanza]:
                 term = Stanza(line=line) if word.lower() == "term]" else elsewhere
                 if term is not elsewhere:
                     stanzas.append(term)
-            elif not word or term is elsewhere:
+            elif term is elsewhere:
                 default_namespace = word if tag == "default-namespace" else default_namespace
-            elif tag == "is_a":
-                term.is_a.append(word)
             elif tag == "name":
                 term.name = _name(word + rest)
+            elif not word:
+                continue
+            elif tag == "is_a":
+                term.is_a.append(word)
             elif tag == "namespace":
                 term.namespace = word
             elif flaw := _take(term, tag, word, rest):
@@ -54,7 +56,7 @@ def _take(term: Stanza, tag: str, word: str, rest: str) -> str | None:
             return "a second id in one stanza; is a [Term] line missing?"
         term.id = word
     elif tag == "relationship" and word in PART_OF:
-        term.part_of += rest.partition("!")[0].split()[:1]
+        term.part_of += re.split("[!{]", rest)[0].split()[:1]
     elif tag == "alt_id":
         term.alt_ids.append(word)
     elif tag == "replaced_by":

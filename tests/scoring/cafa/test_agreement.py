@@ -1,5 +1,6 @@
 """Against cafaeval itself, and against the definitions where cafaeval has no such option."""
 
+import gzip
 import math
 from itertools import product
 
@@ -75,6 +76,17 @@ def test_the_published_example(case, shared_data):
         case.write(f"pred/{path.name}", *(f"{g} {t} {float(s) and float(s) + 1e-9}" for g, t, s in rows))
     for name in run_cafaeval(case):
         assert_same(case.table(name), case.table(name, "theirs"))
+
+
+def test_cafa_6s_sample_with_text_rows(case, shared_data):
+    sample = gzip.decompress((shared_data / "cafa/cafa6_sample_submission.tsv.gz").read_bytes()).decode()
+    (case.folder / "pred/p").write_text(sample)
+    pairs = [cells[:2] for cells in map(str.split, sample.splitlines()) if cells[1] != "Text"]
+    terms = sorted({term for _, term in pairs})
+    (case.folder / "o.obo").write_text("".join(f"[Term]\nid: {term}\nname: x\nnamespace: a\n\n" for term in terms))
+    case.write("truth", *map(" ".join, pairs[::3]))
+    run_cafaeval(case, th_step=0.25)
+    assert_same(case.run("-th_step", 0.25), case.table("all", "theirs"), 2)
 
 
 @pytest.mark.parametrize(("seed", "options"), list(enumerate([("known",), ("toi",), ("known", "toi")] * 2)))

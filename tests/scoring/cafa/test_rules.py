@@ -96,8 +96,9 @@ def test_a_bad_row_is_refused_with_its_line(case, row, cause):
 
 def test_rows_that_are_passed_over_are_counted(case, caplog):
     caplog.set_level(logging.INFO)
-    case.write("pred/p", *CLEAN, "Z T:4 1", "Z T:3 1", "a T:5 1", "A T:404 1")
+    case.write("pred/p", *CLEAN * 99, "Z T:4 1", "A Text 1 it binds", "Z T:3 1", "a T:5 1", "A T:404 1", "END")
     assert case.run()[0]["fp"] == "0.500"
+    assert "2 rows: no term and score" in caplog.text
     for message in ("2 rows: the target has no ground", "1 rows: the target is in the ground", "1 rows: no current"):
         assert message in caplog.text
 

@@ -1,5 +1,6 @@
 import gzip
 
+import fastobo
 import pytest
 
 from scoring.errors import InputError
@@ -78,3 +79,18 @@ def test_real_samples_have_the_terms_that_they_list(shared_data):
         "CC",
         "MF",
     }
+
+
+def test_qualifiers_need_no_space_before_them(read):
+    ontology = read('[Term]\nid: T:1\n[Term]\nid: T:2\nname: {x}\nis_a: T:1{a="b"}\nrelationship: part_of T:1{a="b"}\n')
+    assert ontology.terms[1] == Term("T:2", "{x}", "terms", ("T:1",), ("T:1",))
+
+
+def test_a_real_ontology_is_the_same_after_another_tool_converts_it(shared_data, tmp_path):
+    source = shared_data / "formats/obo1.2_goslim_generic.obo.gz"
+    expected = read_ontology(source)
+    fastobo.dump_graph(fastobo.loads(gzip.decompress(source.read_bytes()).decode()), str(tmp_path / "json"))
+    fastobo.dump_owl(fastobo.loads(gzip.decompress(source.read_bytes()).decode()), str(tmp_path / "owl"), format="rdf")
+    for name in ("json", "owl"):
+        converted = read_ontology(tmp_path / name)
+        assert (converted.terms, converted.successors) == (expected.terms, expected.successors), name

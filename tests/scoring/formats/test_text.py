@@ -2,6 +2,7 @@ import bz2
 import datetime
 import gzip
 import lzma
+import os
 
 import pytest
 
@@ -53,3 +54,9 @@ def test_a_workbooks_cells_keep_their_digits_and_lines(read):
 def test_a_cut_off_archive_is_refused(read, pack):
     with pytest.raises(InputError, match="cut off"):
         read(pack(TEXT.encode())[:-9])
+
+
+def test_a_pipe_is_refused_before_it_loses_rows(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="this is a pipe"):
+        list(read_rows(tmp_path / "pipe"))
