@@ -20,9 +20,17 @@ class StoredDocument(models.Model):
         return not self.archive and not self.problem
 
 
+class Reports(models.Manager["Report"]):
+    def current(self) -> "Report | None":
+        """The latest that is finished."""
+        return self.exclude(archive="").first()
+
+
 class Report(StoredDocument):
     challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="reports")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the entries and sets that it covers.")
+
+    objects = Reports()
 
     class Meta:
         ordering = ["-id"]

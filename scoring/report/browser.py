@@ -73,16 +73,17 @@ class Browser:
         return self._ask(query, gene["key"])
 
     def known_genes(self, term: Row) -> list[Row]:
-        query = "SELECT key, id AS gene, symbol, held_out FROM known JOIN genes ON key = gene WHERE term = ?"
-        return self._ask(f"{query} ORDER BY symbol", term["key"])
+        query = "SELECT id AS gene, symbol, held_out FROM known JOIN genes ON key = gene WHERE term = ?"
+        rows = self._ask(f"{query} ORDER BY symbol", term["key"])
+        return [row | {"held_out": bool(row["held_out"])} for row in rows]
 
     def predictions_of_gene(self, gene: Row) -> list[Row]:
-        return self._ask(f"{PREDICTIONS} WHERE predictions.gene = ? ORDER BY calibrated DESC, terms.id", gene["key"])
+        return self._predictions("WHERE predictions.gene = ? ORDER BY calibrated DESC, terms.id", gene["key"])
 
     def predictions_of_term(self, term: Row, most: int) -> list[Row]:
         """The best `most`, or all that reach the threshold if those are more."""
-        query = f"{PREDICTIONS} WHERE predictions.term = ? AND place < ? ORDER BY place"
-        return self._ask(query, term["key"], max(most, term["confident"]))
+        which = "WHERE predictions.term = ? AND place < ? ORDER BY place"
+        return self._predictions(which, term["key"], max(most, term["confident"]))
 
     def predicted_genes(self, term: Row) -> list[Row]:
         """The predictions that the evidence for a term is about."""
@@ -90,7 +91,7 @@ class Browser:
 
     def shortlist(self) -> list[Row]:
         picked = "JOIN shortlist ON shortlist.term = predictions.term AND shortlist.gene = predictions.gene"
-        return self._ask(f"{PREDICTIONS} {picked} ORDER BY shortlist.rowid")
+        return self._predictions(f"{picked} ORDER BY shortlist.rowid")
 
     def curves(self, term: Row) -> list[Row]:
         """Each entry's curves on the held-out genes, as (x, y) points."""
@@ -99,6 +100,10 @@ class Browser:
             counts = list(struct.iter_unpack("<ii", row.pop("placement")))
             row["roc"], row["precision_recall"] = curve_points(counts, term["negatives"])
         return rows
+
+    def _predictions(self, which: str, *values: object) -> list[Row]:
+        rows = self._ask(f"{PREDICTIONS} {which}", *values)
+        return [row | {"above_threshold": bool(row["above_threshold"])} for row in rows]
 
     def _ask(self, query: str, *values: object) -> list[Row]:
         with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?immutable=1", uri=True)) as database:
@@ -122,4 +127,7 @@ def curve_points(counts: list[tuple[int, int]], negatives: int) -> tuple[Points,
         for place in range(1, size + 1):
             true = found + place
             precision_recall.append((true / len(counts), true / (true + above + tied * place / (size + 1))))
-    return [*roc, (1, 1)], precision_recall
+    # Each precision holds from the recall before it, so that even one positive draws a line.
+    starts = [0, *(recall for recall, _ in precision_recall)]
+    steps = [(x, y) for start, (end, y) in zip(starts, precision_recall, strict=False) for x in (start, end)]
+    return [*roc, (1, 1)], steps

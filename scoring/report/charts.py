@@ -61,6 +61,14 @@ def category_dots(axes: Any, categories: Sequence[str], names: Sequence[str], va
         axes.plot(dodged(place, len(values), len(categories)), own, linestyle="", **look(names.index(name)))
 
 
+def heat_map(axes: Any, values: Floats, **colours: Any) -> Any:
+    """Some PDF viewers smooth an image, so each cell is drawn as several pixels to keep its edges."""
+    rows, columns = values.shape
+    pixels = values.repeat(max(400 // rows, 1), axis=0).repeat(max(800 // columns, 1), axis=1)
+    extent = (-0.5, columns - 0.5, rows - 0.5, -0.5)
+    return axes.imshow(pixels, aspect="auto", interpolation="none", extent=extent, **colours)
+
+
 def share_reaching(precisions: Floats) -> Floats:
     """The share of the scorable terms that reach each of PRECISIONS."""
     present = precisions[~np.isnan(precisions)]

@@ -27,8 +27,8 @@ from scoring.report.overlap import Overlap, overlap, read_gene_list, unmatched_n
 GROUPS = {"annotated": COLOURS[0], "predicted": COLOURS[1]}
 MOST_LABELS, MOST_PROPERTIES, MOST_NODES = 70, 15, 600
 MATRIX_CAPTION = (
-    "Each row is a gene, scaled to mean 0 and standard deviation 1; grey is missing. Within each group, similar rows "
-    "are next to each other. Predictions that these data support look like the annotated genes."
+    "Each row is a gene, scaled to mean 0 and standard deviation 1 unless all values are 0 or 1; grey is missing. "
+    "Similar rows of a group are together. Predictions that these data support look like the annotated genes."
 )
 PROPERTIES_CAPTION = (
     f"Up to {MOST_PROPERTIES} properties that at least two of these genes share, and that are commoner among them than "
@@ -110,6 +110,9 @@ def _write_matrix(document: Document, release: Release, name: str, members: Memb
     values = read_matrix(release, name)[members.positions]
     deviations, present = centred(values)
     scaled = deviations * inverse(np.sqrt((deviations**2).sum(axis=1) * inverse(present.sum(axis=1))))[:, None]
+    colours, unit = {"cmap": charts.SIGNED, "vmin": -2.5, "vmax": 2.5}, "Standard deviations"
+    if np.isin(values[present > 0], (0, 1)).all():
+        scaled, colours, unit = np.nan_to_num(values), {"cmap": charts.HEAT, "vmin": 0, "vmax": 1}, "Presence"
     measured = {group: own[present[own].any(axis=1)] for group in GROUPS for own in [members.of(group)]}
     orders = {group: own[_similar_together(scaled[own])] for group, own in measured.items() if len(own)}
     if not orders:
@@ -120,12 +123,12 @@ def _write_matrix(document: Document, release: Release, name: str, members: Memb
         panels = figure.subplots(len(orders), squeeze=False, sharex=True, height_ratios=ratios)[:, 0]
         for axes, (group, order) in zip(panels, orders.items(), strict=True):
             shown = np.where(present[order], scaled[order], np.nan)
-            image = axes.imshow(shown, cmap=charts.SIGNED, vmin=-2.5, vmax=2.5, aspect="auto", interpolation="none")
+            image = charts.heat_map(axes, shown, **colours)
             labels = [charts.short(members.symbols[at], 16) for at in order] if count <= MOST_LABELS else []
             axes.set_yticks(range(len(labels)), labels, fontsize=5.5)
             axes.xaxis.get_major_locator().set_params(integer=True)
             charts.label(axes, f"{group.capitalize()} ({len(order):,})", "Column" if axes is panels[-1] else "")
-        figure.colorbar(image, ax=panels, label="Standard deviations", aspect=30)
+        figure.colorbar(image, ax=panels, label=unit, aspect=30)
     columns = read_table(release.path / "data" / f"{name}.tsv", ("gene",)).column_names[1:]
     rows = (
         (members.ids[at], members.symbols[at], group, *values[at].tolist())

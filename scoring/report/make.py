@@ -33,6 +33,8 @@ def make_report(
 ) -> Floats:
     """Returns the unified, calibrated scores as genes × terms."""
     release = built.release
+    if not entries:
+        raise InputError("there is no entry to report on")
     if not len(built.sets[Kind.HELD_OUT].scorable_terms(len(release.terms))):
         raise InputError("no term has both a positive and a negative held-out gene, so there is nothing to report")
     with writing(folder, f"{release.title}: report") as document:

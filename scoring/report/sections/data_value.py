@@ -78,7 +78,7 @@ def _draw(document: Document, measured: Field, values: Mapping[str, DataValue], 
     height = 1.7 + 0.18 * len(heat)
     with document.figure("data-sets", "Entries beside single data sets", CAPTION, height) as figure:
         axes, bars = figure.subplots(1, 2, sharey=True, width_ratios=(6, 1))
-        image = axes.imshow(heat, cmap=charts.HEAT, vmin=0, vmax=1, aspect="auto", interpolation="none")
+        image = charts.heat_map(axes, heat, cmap=charts.HEAT, vmin=0, vmax=1)
         edges = np.cumsum(sizes) - 0.5
         axes.vlines(edges[:-1], -0.5, len(heat) - 0.5, color="white", linewidth=0.8)
         axes.axhline(len(measured.names) - 0.5, color="white", linewidth=2.5)

@@ -32,6 +32,12 @@ def write_variance(document: Document, measured: Field) -> None:
     document.section("Analysis of variance")
     values = {key: np.array([measured.values(name, key) for name in measured.names]) for key in ("auc", "p20r")}
     counted = np.array([measured.counted_terms(name) for name in measured.names]) & ~np.isnan(values["auc"])
+    # Such an entry, the labels-only control for one, would pass its lack of any skill off as the main effect.
+    blind = [at for at, own in enumerate(values["auc"]) if (own[~np.isnan(own)] == 0.5).all()]
+    if blind:
+        names = ", ".join(measured.names[at] for at in blind)
+        document.note(f"Left out, because their held-out AUC is 0.5 on every term: {names}.")
+        counted[blind] = False
     entries, terms = np.nonzero(counted)
     branches, bins = np.array([split_category(name) for name in measured.release.term_categories])[terms].T
     factors = {"branch": branches, "size bin": bins, "entry": entries}

@@ -1,0 +1,139 @@
+"""Ask for a report or for evidence, curate, and set links."""
+
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from challenge.disclosure import Need
+from challenge.reports import curation, links, making, outside, reading
+from challenge.reports.models import Link, Verdict
+from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
+from scoring.report.overlap import unmatched_note
+
+
+class MakeReport(ChallengeAction):
+    """Analyse the rounds whose results are out. From then on, the report follows any change of their entries."""
+
+    route, url_name = f"{INSIDE}report/new/", "make-report"
+    heading = button = "Make the report"
+    returns_to = "report"
+
+    def perform(self, **fields: Any) -> Done:
+        return Done("A worker is making the report.", id=making.request_report(self.challenge, self.user).pk)
+
+
+class SetLinks(ChallengeAction):
+    """Link gene and term pages to other sites. Write one link a line: a label, then an address."""
+
+    route, url_name, heading = f"{INSIDE}links/", "set-links", "Links to other sites"
+    returns_to = "browse"
+
+    term = long_text(
+        "Term databases",
+        rows=3,
+        required=False,
+        help_text="With {id} or {name}, as in: AmiGO https://amigo.geneontology.org/amigo/term/{id}",
+    )
+    gene = long_text(
+        "Gene databases",
+        rows=3,
+        required=False,
+        help_text="With {id} or {symbol}, as in: SGD https://www.yeastgenome.org/locus/{id}",
+    )
+    mutant = long_text("Mutant collections", rows=3, required=False, help_text="With the gene's {id} or {symbol}.")
+
+    def find(self, **keys: Any) -> None:
+        own = list(self.challenge.links.all())
+        self.initial = {kind: "\n".join(str(link) for link in own if link.kind == kind) for kind in Link.Kind.values}
+
+    def clean(self) -> dict[str, Any]:
+        parsed = []
+        for kind, text in list(self.cleaned_data.items()):
+            try:
+                parsed += links.parse_links(kind, text)
+            except forms.ValidationError as error:
+                self.add_error(kind, error)
+        return {"links": parsed}
+
+    def perform(self, **fields: Any) -> Done:
+        links.set_links(self.challenge, self.user, fields["links"])
+        return Done("The links are saved.")
+
+
+class GiveVerdict(ChallengeAction):
+    """True: shown by experiment. Likely: supported, but short of that. Unknown: neither confirmed nor refuted."""
+
+    route, url_name, heading = f"{INSIDE}verdicts/<path:term>/genes/<path:gene>/", "give-verdict", "Give a verdict"
+    need, returns_to = Need.CURATE, "curation"
+
+    mark = forms.ChoiceField(label="Verdict", choices=[("", "Choose…"), *Verdict.Mark.choices])
+    reference = forms.CharField(
+        max_length=500, required=False, help_text="A PubMed id, DOI or citation. Only an unknown needs none."
+    )
+    note = long_text("Note", 5000, rows=4, required=False)
+
+    def find(self, **keys: Any) -> None:
+        _, gene = reading.open_gene(self.viewer, keys["gene"])
+        _, term = reading.open_term(self.viewer, keys["term"])
+        self.pair = {"gene": gene["id"], "term": term["id"]}
+        self.subject = f"{gene['symbol']} ({gene['id']}): {term['name']} ({term['id']})"
+        self.initial = dict(self.challenge.verdicts.filter(**self.pair).values(*self.fields).first() or {})
+
+    def perform(self, **fields: Any) -> Done:
+        verdict = curation.give_verdict(self.challenge, self.user, **self.pair, **fields)
+        return Done(f"Marked as {verdict.mark}: {self.subject}.", id=verdict.pk)
+
+
+class TermAction(ChallengeAction):
+    def find(self, **keys: Any) -> None:
+        self.browser, term = reading.open_term(self.viewer, keys["term"])
+        self.term_id, self.subject = term["id"], f"{term['id']} {term['name']}"
+
+    def back(self) -> str:
+        return reverse("evidence", args=[self.challenge.slug, self.term_id])
+
+
+class DrawEvidence(TermAction):
+    """Draw the data behind a term's annotated and predicted genes, and test their network."""
+
+    route, url_name = f"{INSIDE}evidence/<path:term>/new/", "draw-evidence"
+    heading = button = "Draw the evidence"
+    need = Need.VIEW
+
+    def perform(self, **fields: Any) -> Done:
+        evidence = making.request_evidence(reading.current_report(self.viewer), self.term_id, self.user)
+        return Done("The evidence is ready." if evidence.archive else "The evidence is requested.", id=evidence.pk)
+
+
+class AddOutsideList(TermAction):
+    """Test a term's predictions against genes from another source. All who may browse see the title and counts."""
+
+    route, url_name = f"{INSIDE}outside-lists/<path:term>/new/", "add-outside-list"
+    heading, button, need = "Compare with an outside gene list", "Compare", Need.CURATE
+
+    title = forms.CharField(max_length=200, help_text="Name the source.")
+    file = forms.FileField(
+        help_text="A gene a line, by any of its names. If the source tested only some genes, list all of those, "
+        "with yes or no in a second column."
+    )
+
+    def perform(self, **fields: Any) -> Done:
+        added, genes = outside.add_outside_list(self.challenge, self.user, self.browser, self.term_id, **fields)
+        return Done(f"Genes listed: {len(genes['listed']):,}. {unmatched_note(genes['unmatched'])}".strip(), id=added.pk)
+
+
+class RemoveOutsideList(ChallengeAction):
+    route, url_name = f"{INSIDE}lists/<int:outside_list>/remove/", "remove-outside-list"
+    heading, button, need = "Remove an outside gene list", "Remove", Need.CURATE
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.outside_lists, pk=keys["outside_list"])
+
+    def back(self) -> str:
+        return reverse("evidence", args=[self.challenge.slug, self.subject.term])
+
+    def perform(self, **fields: Any) -> Done:
+        outside.remove_outside_list(self.subject, self.user)
+        return Done("The list is removed.")

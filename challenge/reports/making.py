@@ -1,0 +1,125 @@
+"""The jobs that make a challenge's report and a term's evidence."""
+
+import hashlib
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from anonymize.config import AnnotationRules
+from challenge.accounts.models import User
+from challenge.audit.log import record
+from challenge.challenges.archives import open_built, pack
+from challenge.challenges.models import Challenge, TruthSet
+from challenge.jobs.tasks import task
+from challenge.refusal import Refused
+from challenge.reports.models import Evidence, Report
+from challenge.reports.reading import FOLDER, folder_of
+from challenge.results.models import Placing
+from challenge.submissions.models import Submission
+from challenge.uploads.services import local_file
+from scoring.errors import InputError
+from scoring.evaluation.measures import SCORER_VERSION
+from scoring.report.browser import Browser
+
+
+class Counted(NamedTuple):
+    name: str
+    submission: Submission
+    rounds: list[int]
+
+
+def request_report(challenge: Challenge, actor: User | None) -> Report:
+    with challenge.locked():
+        if not _counted(challenge):
+            raise Refused("A report needs a round whose results are out.")
+        if pending := challenge.reports.filter(archive="", problem="").first():
+            return pending
+        report = challenge.reports.create()
+        record(challenge, actor, "requested a report")
+        write_report.enqueue(report.pk, "Make the report", challenge.job_scope)
+    return report
+
+
+def keep_current(challenge: Challenge) -> None:
+    """Once there is a report, it follows the boards: a withdrawn entry must not live on in the browser."""
+    latest, counted = challenge.reports.first(), _counted(challenge)
+    if latest and counted and latest.fingerprint != fingerprint(challenge):
+        request_report(challenge, None)
+
+
+def fingerprint(challenge: Challenge, counted: list[Counted] | None = None) -> str:
+    entries = [(one.name, one.submission.pk, one.rounds) for one in counted or _counted(challenge)]
+    return hashlib.sha256(repr((entries, challenge.build_id, SCORER_VERSION)).encode()).hexdigest()
+
+
+def request_evidence(report: Report, term: str, actor: User | None) -> Evidence:
+    """A term's evidence is drawn once for each report, whoever asks and however often."""
+    challenge = report.challenge
+    with challenge.locked():
+        evidence, created = report.evidence.get_or_create(term=term)
+        if created or evidence.problem:
+            report.evidence.filter(term=term).update(problem="")
+            record(challenge, actor, "requested a term's evidence", term)
+            write_evidence.enqueue(evidence.pk, f"Draw {evidence}", challenge.job_scope)
+    return evidence
+
+
+def _fail(model: type[Report] | type[Evidence], pk: int, cause: str) -> None:
+    model.objects.filter(pk=pk, archive="").update(problem=cause)
+
+
+@task(on_failure=partial(_fail, Report))
+def write_report(report_id: int) -> None:
+    from scoring.report.entries import Entry
+    from scoring.report.make import make_report
+
+    pending = Report.objects.filter(pk=report_id, archive="", problem="")
+    if not (report := pending.select_related("challenge__build").first()):
+        return
+    challenge, counted = report.challenge, _counted(report.challenge)
+    pending.update(fingerprint=fingerprint(challenge, counted))
+    built = open_built(challenge)
+    entries = [Entry(one.name, tuple(one.rounds), partial(local_file, one.submission.upload)) for one in counted]
+    with TemporaryDirectory() as scratch:
+        try:
+            codes = AnnotationRules(**built.manifest["annotations"]).kept_codes()
+            make_report(built, codes, entries, Path(scratch, FOLDER))
+        except InputError as error:
+            pending.update(problem=error.cause)
+        else:
+            pending.update(archive=pack(Path(scratch), [FOLDER], "reports"))
+    # The boards may have changed while this ran.
+    keep_current(Challenge.objects.get(pk=challenge.pk))
+
+
+@task(on_failure=partial(_fail, Evidence))
+def write_evidence(evidence_id: int) -> None:
+    from scoring.report.evidence import make_evidence
+
+    pending = Evidence.objects.filter(pk=evidence_id, archive="")
+    if not (evidence := pending.select_related("report__challenge__build").first()):
+        return
+    release = open_built(evidence.report.challenge).release
+    with TemporaryDirectory() as scratch:
+        make_evidence(release, Browser(folder_of(evidence.report)), evidence.term, Path(scratch, FOLDER))
+        pending.update(archive=pack(Path(scratch), [FOLDER], "reports"), problem="")
+
+
+def _counted(challenge: Challenge) -> list[Counted]:
+    """The entries on the held-out boards that are out, the teams' before the controls."""
+    placings = Placing.objects.filter(
+        board__round__challenge=challenge,
+        board__round__results_shown_at__isnull=False,
+        board__truth__kind=TruthSet.Kind.HELD_OUT,
+        status=Placing.Status.COMPARED,
+    ).select_related("board__round", "submission__team", "submission__upload")
+    counted: dict[int, Counted] = {}
+    owners: dict[str, int | None] = {}
+    for placing in placings.defer("standings").order_by("submission__control", "submission__team", "board__round__number"):
+        submission, name = placing.submission, placing.submission.entrant
+        # A team may have named itself after a control.
+        while owners.setdefault(name, submission.team_id) != submission.team_id:
+            name += " (control)"
+        counted.setdefault(submission.pk, Counted(name, submission, [])).rounds.append(placing.board.round.number)
+    return list(counted.values())

@@ -1,0 +1,61 @@
+"""Gene lists from outside the challenge, and their overlap with a term's predictions."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from challenge.accounts.models import User
+from challenge.audit.log import record
+from challenge.challenges.models import Challenge
+from challenge.refusal import Refused
+from challenge.reports.models import OutsideList
+from challenge.storage import store_by_content
+from scoring.errors import InputError
+from scoring.report.browser import Browser, Row
+from scoring.report.overlap import GeneList, overlap, read_gene_list
+
+# A list is read while its sender waits.
+MOST_BYTES = 5 << 20
+MOST_LISTS = 10
+
+
+def add_outside_list(
+    challenge: Challenge, actor: User, browser: Browser, term: str, title: str, file: "File[Any]"
+) -> tuple[OutsideList, GeneList]:
+    if file.size > MOST_BYTES:
+        raise Refused(f"A gene list may have at most {MOST_BYTES >> 20} MiB.", 413)
+    with TemporaryDirectory() as scratch:
+        sent, stored = Path(scratch, "sent"), Path(scratch, "genes.json")
+        sent.write_bytes(file.read())
+        try:
+            genes = read_gene_list(sent, browser)
+        except InputError as error:
+            raise Refused(str(InputError(error.cause, file.name, error.line)), 400) from None
+        stored.write_text(json.dumps(genes), "utf-8")
+        stored_name = store_by_content("outside-lists", stored)
+    with challenge.locked():
+        titles = list(challenge.outside_lists.filter(term=term).values_list("title", flat=True))
+        if title in titles or len(titles) >= MOST_LISTS:
+            raise Refused(f"A term has up to {MOST_LISTS} lists, each with its own title. Remove one first.")
+        added = challenge.outside_lists.create(term=term, title=title, stored_name=stored_name)
+        record(challenge, actor, "added an outside gene list", added)
+    return added, genes
+
+
+def remove_outside_list(outside: OutsideList, actor: User) -> None:
+    with outside.challenge.locked():
+        record(outside.challenge, actor, "removed an outside gene list", outside)
+        outside.delete()
+
+
+def overlap_rows(challenge: Challenge, browser: Browser, term: Row) -> list[Row]:
+    rows = []
+    for outside in challenge.outside_lists.filter(term=term["id"]):
+        with default_storage.open(outside.stored_name) as file:
+            found = overlap(browser, term, json.load(file))
+        rows.append({"id": outside.pk, "title": outside.title, **found._asdict(), "expected": found.expected, "p": found.p})
+    return rows

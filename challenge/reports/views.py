@@ -1,0 +1,160 @@
+"""The pages of the report, of curation and of the browser."""
+
+from pathlib import PurePath
+
+from csp.constants import NONE, UNSAFE_INLINE
+from csp.decorators import csp_replace
+from django.contrib.auth.decorators import login_not_required
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from challenge.disclosure import Need, Viewer, look_up
+from challenge.reports import reading
+from challenge.reports.curation import precision_range, with_verdicts
+from challenge.reports.links import links_for
+from challenge.reports.making import fingerprint
+from challenge.reports.models import Link, StoredDocument
+from challenge.reports.outside import overlap_rows
+from challenge.web.pages import challenge_page, paged
+from scoring.report.browser import MOST_MATCHES, Browser, Points, Row
+from scoring.report.document import read_contents
+from scoring.report.page import body
+
+MEDIA_TYPES = {".svg": "image/svg+xml", ".pdf": "application/pdf", ".tsv": "text/tab-separated-values; charset=utf-8"}
+# The colours and dashes in reports.css.
+LINE_COLOURS, LINE_DASHES = 8, 3
+# Matplotlib styles its SVG inline. No script may run in one.
+figure_policy = csp_replace({"default-src": [NONE], "style-src": [UNSAFE_INLINE]})
+
+
+def report(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug, Need.CURATE)
+    latest, shown, page = viewer.challenge.reports.first(), viewer.challenge.reports.current(), ""
+    if shown:
+        page = _body(reading.open_report(viewer, "page"), "report-file", "api:ReportTable", slug)
+    outdated = shown and shown.fingerprint != fingerprint(viewer.challenge)
+    context = {"latest": latest, "report": shown, "body": page, "outdated": outdated}
+    return challenge_page(request, viewer, "reports/report.html", **context)
+
+
+@figure_policy
+def report_file(request: HttpRequest, slug: str, file: str) -> FileResponse:
+    return _send(reading.open_report(look_up(request.user, slug, Need.CURATE), file[:200]), file)
+
+
+def curation(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = look_up(request.user, slug, Need.CURATE)
+    has_report = viewer.challenge.reports.current()
+    rows = with_verdicts(viewer.challenge, reading.open_browser(viewer, "curation").shortlist() if has_report else [])
+    listed = {(row["gene"], row["term"]) for row in rows}
+    return challenge_page(
+        request,
+        viewer,
+        "reports/curation.html",
+        has_report=has_report,
+        rows=rows,
+        precision=precision_range(row["verdict"] for row in rows),
+        page=paged(request, [one for one in viewer.challenge.verdicts.all() if (one.gene, one.term) not in listed]),
+    )
+
+
+@login_not_required
+def browse(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer, search = look_up(request.user, slug), request.GET.get("search", "").strip()
+    viewer.open_analysis(f"search {search[:200]}".strip())
+    report = viewer.challenge.reports.current()
+    matches = Browser(reading.folder_of(report)).search(search) if report else []
+    context = {"has_report": report, "search": search, "cut_off": len(matches) == MOST_MATCHES}
+    return challenge_page(request, viewer, "reports/browse.html", page=paged(request, matches), **context)
+
+
+@login_not_required
+def gene(request: HttpRequest, slug: str, gene: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    browser, found = reading.open_gene(viewer, gene)
+    return challenge_page(
+        request,
+        viewer,
+        "reports/gene.html",
+        gene=found,
+        names=browser.names(found),
+        links=links_for(viewer.challenge, Link.Kind.GENE, found),
+        mutants=links_for(viewer.challenge, Link.Kind.MUTANT, found),
+        annotations=browser.annotations(found),
+        **_predictions(request, viewer, browser.predictions_of_gene(found)),
+    )
+
+
+@login_not_required
+def term(request: HttpRequest, slug: str, term: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    browser, found = reading.open_term(viewer, term)
+    curves = [
+        row
+        | {name: _polyline(row[name]) for name in ("roc", "precision_recall")}
+        | {"style": f"colour-{row['colour'] % LINE_COLOURS} dash-{row['colour'] % LINE_DASHES}"}
+        for row in browser.curves(found)
+    ]
+    return challenge_page(
+        request,
+        viewer,
+        "reports/term.html",
+        term=found,
+        links=links_for(viewer.challenge, Link.Kind.TERM, found),
+        known=browser.known_genes(found),
+        curves=curves,
+        **_predictions(request, viewer, browser.predictions_of_term(found, reading.PREDICTIONS_PER_TERM)),
+    )
+
+
+@login_not_required
+def evidence(request: HttpRequest, slug: str, term: str) -> HttpResponse:
+    viewer = look_up(request.user, slug)
+    browser, found = reading.open_term(viewer, term)
+    drawn = reading.current_report(viewer).evidence.filter(term=term).first()
+    return challenge_page(
+        request,
+        viewer,
+        "reports/evidence.html",
+        term=found,
+        latest=drawn,
+        body=_body(drawn, "evidence-file", "api:EvidenceTable", slug, drawn.pk) if drawn and drawn.archive else "",
+        overlaps=overlap_rows(viewer.challenge, browser, found),
+    )
+
+
+@login_not_required
+@figure_policy
+def evidence_file(request: HttpRequest, slug: str, evidence: int, file: str) -> FileResponse:
+    return _send(reading.open_evidence(look_up(request.user, slug), evidence, file), file)
+
+
+def _predictions(request: HttpRequest, viewer: Viewer, rows: list[Row]) -> dict[str, object]:
+    page = paged(request, rows)
+    return {"page": page, "rows": with_verdicts(viewer.challenge, list(page)) if viewer.curates else page}
+
+
+def _polyline(points: Points) -> str:
+    return " ".join(f"{200 * x:.1f},{200 * (1 - y):.1f}" for x, y in points)
+
+
+def _body(document: StoredDocument, file_route: str, table_route: str, *keys: object) -> SafeString:
+    def other_forms(table: str) -> list[tuple[str, str]]:
+        return [(form.upper(), f"{reverse(table_route, args=[*keys, table])}?format={form}") for form in ("csv", "json")]
+
+    contents = read_contents(reading.folder_of(document))
+    # `body` escapes every text.
+    return mark_safe(body(contents, lambda name: reverse(file_route, args=[*keys, name]), other_forms))
+
+
+def _send(document: StoredDocument, name: str) -> FileResponse:
+    folder, ending = reading.folder_of(document), PurePath(name).suffix
+    if ending not in MEDIA_TYPES or name not in read_contents(folder)["files"]:
+        raise Http404("There is no such file.")
+    return FileResponse(
+        (folder / name).open("rb"),
+        as_attachment=ending != ".svg",
+        content_type=MEDIA_TYPES[ending],
+        headers={"Cache-Control": "private, no-cache"},
+    )
