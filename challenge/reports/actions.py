@@ -121,7 +121,9 @@ class AddOutsideList(TermAction):
 
     def perform(self, **fields: Any) -> Done:
         added, genes = outside.add_outside_list(self.challenge, self.user, self.browser, self.term_id, **fields)
-        return Done(f"Genes listed: {len(genes['listed']):,}. {unmatched_note(genes['unmatched'])}".strip(), id=added.pk)
+        return Done(
+            f"Genes listed: {len(genes['listed']):,}. {unmatched_note(genes['unmatched'])}".strip(), id=added.pk
+        )
 
 
 class RemoveOutsideList(ChallengeAction):

@@ -172,7 +172,8 @@ class TermCurves(Browsed):
     def rows(self) -> Any:
         browser, term = reading.open_term(self.viewer(), self.kwargs["term"])
         return [
-            row | {"points": [{"curve": one, "x": x, "y": y} for one in ("roc", "precision_recall") for x, y in row[one]]}
+            row
+            | {"points": [{"curve": one, "x": x, "y": y} for one in ("roc", "precision_recall") for x, y in row[one]]}
             for row in browser.curves(term)
         ]
 

@@ -116,7 +116,9 @@ def _counted(challenge: Challenge) -> list[Counted]:
     ).select_related("board__round", "submission__team", "submission__upload")
     counted: dict[int, Counted] = {}
     owners: dict[str, int | None] = {}
-    for placing in placings.defer("standings").order_by("submission__control", "submission__team", "board__round__number"):
+    for placing in placings.defer("standings").order_by(
+        "submission__control", "submission__team", "board__round__number"
+    ):
         submission, name = placing.submission, placing.submission.entrant
         # A team may have named itself after a control.
         while owners.setdefault(name, submission.team_id) != submission.team_id:

@@ -57,5 +57,7 @@ def overlap_rows(challenge: Challenge, browser: Browser, term: Row) -> list[Row]
     for outside in challenge.outside_lists.filter(term=term["id"]):
         with default_storage.open(outside.stored_name) as file:
             found = overlap(browser, term, json.load(file))
-        rows.append({"id": outside.pk, "title": outside.title, **found._asdict(), "expected": found.expected, "p": found.p})
+        rows.append(
+            {"id": outside.pk, "title": outside.title, **found._asdict(), "expected": found.expected, "p": found.p}
+        )
     return rows

@@ -99,5 +99,3 @@ class OverlapSerializer(PlainRows):
     both = serializers.IntegerField()
     expected = serializers.FloatField()
     p = serializers.FloatField()
-
-

@@ -2,8 +2,6 @@
 
 from pathlib import PurePath
 
-from csp.constants import NONE, UNSAFE_INLINE
-from csp.decorators import csp_replace
 from django.contrib.auth.decorators import login_not_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.urls import reverse
@@ -25,7 +23,10 @@ MEDIA_TYPES = {".svg": "image/svg+xml", ".pdf": "application/pdf", ".tsv": "text
 # The colours and dashes in reports.css.
 LINE_COLOURS, LINE_DASHES = 8, 3
 # Matplotlib styles its SVG inline. No script may run in one.
-figure_policy = csp_replace({"default-src": [NONE], "style-src": [UNSAFE_INLINE]})
+FILE_HEADERS = {
+    "Cache-Control": "private, no-cache",
+    "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'",
+}
 
 
 def report(request: HttpRequest, slug: str) -> HttpResponse:
@@ -38,7 +39,6 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
     return challenge_page(request, viewer, "reports/report.html", **context)
 
 
-@figure_policy
 def report_file(request: HttpRequest, slug: str, file: str) -> FileResponse:
     return _send(reading.open_report(look_up(request.user, slug, Need.CURATE), file[:200]), file)
 
@@ -125,7 +125,6 @@ def evidence(request: HttpRequest, slug: str, term: str) -> HttpResponse:
 
 
 @login_not_required
-@figure_policy
 def evidence_file(request: HttpRequest, slug: str, evidence: int, file: str) -> FileResponse:
     return _send(reading.open_evidence(look_up(request.user, slug), evidence, file), file)
 
@@ -141,7 +140,9 @@ def _polyline(points: Points) -> str:
 
 def _body(document: StoredDocument, file_route: str, table_route: str, *keys: object) -> SafeString:
     def other_forms(table: str) -> list[tuple[str, str]]:
-        return [(form.upper(), f"{reverse(table_route, args=[*keys, table])}?format={form}") for form in ("csv", "json")]
+        return [
+            (form.upper(), f"{reverse(table_route, args=[*keys, table])}?format={form}") for form in ("csv", "json")
+        ]
 
     contents = read_contents(reading.folder_of(document))
     # `body` escapes every text.
@@ -156,5 +157,5 @@ def _send(document: StoredDocument, name: str) -> FileResponse:
         (folder / name).open("rb"),
         as_attachment=ending != ".svg",
         content_type=MEDIA_TYPES[ending],
-        headers={"Cache-Control": "private, no-cache"},
+        headers=FILE_HEADERS,
     )

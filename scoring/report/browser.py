@@ -32,7 +32,8 @@ class Browser:
             raise InputError(f"this is not a report: {INDEX} is missing", report)
 
     def gene(self, id_: str) -> Row | None:
-        return next(iter(self._ask("SELECT * FROM genes WHERE id = ?", id_)), None)
+        """By its real id, or by its name in the release."""
+        return next(iter(self._ask("SELECT * FROM genes WHERE id = ?1 OR alias = ?1 ORDER BY id != ?1", id_)), None)
 
     def term(self, id_: str) -> Row | None:
         return next(iter(self._ask("SELECT * FROM terms WHERE id = ?", id_)), None)
@@ -46,7 +47,7 @@ class Browser:
 
     def names(self, gene: Row) -> list[str]:
         rows = self._ask("SELECT name FROM names WHERE gene = ? ORDER BY tier, name", gene["key"])
-        return [row["name"] for row in rows if row["name"] not in (gene["id"], gene["symbol"])]
+        return [row["name"] for row in rows if row["name"] not in (gene["id"], gene["symbol"], gene["alias"])]
 
     def search(self, text: str) -> list[Row]:
         """Genes and terms with a name that holds the text: whole names first, then beginnings."""

@@ -17,10 +17,11 @@ from scoring.report.entries import Field
 from scoring.report.known import NOVELTIES, Known
 from scoring.report.predictions import Candidate, TermPredictions
 
+ALIAS_TIER = 2000
 SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
-CREATE TABLE genes (key INTEGER PRIMARY KEY, id TEXT UNIQUE, symbol, alias, held_out);
+CREATE TABLE genes (key INTEGER PRIMARY KEY, id TEXT UNIQUE, symbol, alias TEXT UNIQUE, held_out);
 CREATE TABLE terms (key INTEGER PRIMARY KEY, id TEXT UNIQUE, name, category, entry, known, confident, threshold,
                     positives, negatives, folded);
 CREATE TABLE names (gene INTEGER, name, folded, tier, PRIMARY KEY (gene, name)) WITHOUT ROWID;
@@ -76,7 +77,8 @@ def write_index(
 
 def _names(measured: Field, known: Known) -> list[tuple[int, str, int]]:
     """In this order, a name that a gene has in several tiers keeps the best."""
-    return sorted([*known.names, *zip(count(), measured.built.gene_ids, repeat(0))])
+    ids, aliases = zip(count(), measured.built.gene_ids, repeat(0)), enumerate(measured.release.genes.names)
+    return sorted([*known.names, *ids, *((gene, alias, ALIAS_TIER) for gene, alias in aliases)])
 
 
 def _terms(measured: Field, known: Known, predictions: Sequence[TermPredictions]) -> Iterator[Sequence[Any]]:

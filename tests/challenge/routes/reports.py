@@ -17,7 +17,9 @@ def prepare(world, stage):
     own = {"term": world.term, "gene": gene, "outside_list": outside.pk, "evidence": world.evidence.pk}
     own |= {"table": "shortlist", "file": "tables/shortlist.tsv"}
     of_evidence = {("evidence-file", "file"): "tables/genes.tsv", ("api:EvidenceTable", "table"): "genes"}
-    keyed = {(name, key): value for name in ACCESS for key, value in own.items()} | of_evidence
+    # The redirect to the sign-in repeats the path, where a real id would pass for a leak.
+    aliased = {("give-verdict", "gene"): world.browser.gene(gene)["alias"]}
+    keyed = {(name, key): value for name in ACCESS for key, value in own.items()} | of_evidence | aliased
     return keyed | {key: value for key, value in own.items() if key != "term"}
 
 

@@ -1,0 +1,172 @@
+import io
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from challenge.audit.models import Event
+from challenge.challenges.models import Challenge
+from challenge.jobs.models import Job
+from challenge.reports.curation import confirmed_genes, precision_range
+from challenge.reports.making import write_evidence, write_report
+from challenge.results.boards import refresh_boards
+from tests.challenge.reports.made import add_report
+
+
+@pytest.fixture
+def reported(world):
+    Job.objects.all().delete()
+    Challenge.objects.update(revealed_at=timezone.now())
+    return add_report(world)
+
+
+def test_a_worker_makes_the_report_and_it_follows_the_boards(entered):
+    world = entered
+    assert "results are out" in world.post("organizer", "report/", 409)["detail"]
+    world.close()
+    assert world.post("organizer", "report/")["id"] == world.post("organizer", "report/")["id"]
+    assert "A worker is making the report" in world.page("curator", "report")
+    world.run_jobs()
+    report = world.challenge.reports.get()
+    write_report.run(report.pk)
+    assert world.challenge.reports.get().archive == report.archive
+    assert "Analysis of variance" in world.page("curator", "report")
+    assert Event.objects.filter(actor=world.curator.email, action="viewed a hidden analysis").exists()
+
+    rows = world.get("curator", "report/tables/round-1-held-out-categories/")["results"]
+    found = {row["submission"]: (row["wins"], row["mean_auc"]) for row in rows if row["category"] == "all"}
+    assert found == {name: (row["wins"], row["mean_auc"]) for name, row in world.board(role="organizer").items()}
+    with zipfile.ZipFile(io.BytesIO(world.get("curator", "report.zip"))) as archive:
+        assert {"report/index.html", "report/figures/round-1-later.pdf"} <= set(archive.namelist())
+
+    refresh_boards.run(world.challenge.pk)
+    assert world.challenge.reports.count() == 1
+    world.challenge.teams.filter(name="Theirs").update(disqualified_for="Broke the rules")
+    refresh_boards.run(world.challenge.pk)
+    assert world.challenge.reports.first().pending
+    assert "have changed since" in world.page("organizer", "report")
+
+
+def test_a_failed_report_says_so_and_leaves_the_last_one_up(reported):
+    write_report.on_failure(reported.challenge.reports.create().pk, "it ran out of memory")
+    page = reported.page("organizer", "report")
+    assert "it ran out of memory" in page
+    assert "Analysis of variance" in page
+
+
+def test_only_the_reports_figures_and_tables_are_served(reported):
+    def get(name):
+        return reported.client("curator").get(reported.url("report-file", name))
+
+    figure = get("figures/variance.svg")
+    assert figure["Content-Type"] == "image/svg+xml"
+    assert figure["Content-Security-Policy"].startswith("default-src 'none'")
+    assert b"<svg" in figure.getvalue()
+    for name in ("index.html", "index.sqlite", "figures/../tables/variance.tsv", "figures/none.svg"):
+        assert get(name).status_code == 404
+
+
+def test_an_entrys_name_stays_text(reported):
+    for page in (reported.page("curator", "report"), reported.page("anonymous", "browse-term", reported.term)):
+        assert "=&lt;b&gt;straw" in page
+        assert "<b>" not in page
+    assert b"\n'=<b>straw," in reported.get("curator", "report/tables/overfitting/", format="csv")
+
+
+def test_the_papers_verdicts_give_the_papers_range():
+    found = precision_range(["true"] * 9 + ["likely"] * 12 + ["unknown"] * 6 + ["false"] * 9)
+    assert (round(found["low"], 2), found["high"], found["judged"]) == (0.58, 0.75, 36)
+    assert precision_range(["", ""])["low"] is None
+
+
+def test_curators_mark_predictions(reported):
+    rows = reported.get("curator", "curation/")["results"]
+    paths = [f"verdicts/{row['term']}/genes/{row['gene']}/" for row in rows]
+    assert "Give the reference" in reported.post("curator", paths[0], 400, mark="true")["detail"]
+    reported.post("curator", f"verdicts/{reported.term}/genes/nobody/", 404, mark="unknown")
+    for path, mark in zip(paths, ("true", "unknown", "false"), strict=False):
+        reported.post("curator", path, mark=mark, reference="A <simulated> source")
+    page = reported.page("organizer", "curation")
+    assert "33% to 67%" in page
+    assert "A &lt;simulated&gt; source" in page
+    assert confirmed_genes(reported.challenge, rows[0]["term"]) == [rows[0]["gene"]]
+    assert "/verdicts/" not in reported.page("anonymous", "browse-term", rows[0]["term"])
+
+    reported.post("organizer", paths[0], mark="likely")
+    assert confirmed_genes(reported.challenge, rows[0]["term"]) == []
+    assert reported.get("curator", "curation/precision/")["supported"] == 1
+    assert Event.objects.filter(action="gave a verdict").count() == 4
+
+
+def test_anyone_finds_a_gene_and_follows_it_to_a_term(reported):
+    best = reported.get("anonymous", f"browse/terms/{reported.term}/predictions/")["results"][0]
+    assert reported.url("browse-gene", best["gene"]) in reported.page("anonymous", "browse", search=best["symbol"])
+    page = reported.page("anonymous", "browse-gene", best["gene"])
+    assert reported.url("browse-term", reported.term) in page
+    assert f"{best['calibrated_score']:.3f}" in page
+    assert "/verdicts/" not in page
+    assert reported.page("anonymous", "browse-term", reported.term).count("<polyline") == 6
+    assert "No gene or term" in reported.page("anonymous", "browse", search="nonesuch\0")
+
+
+def test_pages_take_the_same_queries_for_any_term(reported):
+    counts = set()
+    for term in reported.built.release.terms.names[:4]:
+        reported.client("curator")
+        with CaptureQueriesContext(connection) as queries:
+            reported.page("curator", "browse-term", term)
+        counts.add(len(queries))
+    assert len(counts) == 1
+    assert counts.pop() < 20
+
+
+def test_link_patterns(reported):
+    gene = reported.browser.shortlist()[0]
+    links = {
+        "term": "Terms https://example.org/t?q={name}",
+        "mutant": "Stock centre | https://example.org/%7Bsymbol%7D",
+    }
+    reported.post("organizer", "links/", **links)
+    assert f'href="https://example.org/{gene["symbol"]}"' in reported.page("anonymous", "browse-gene", gene["gene"])
+    name = gene["name"].replace(" ", "%20")
+    assert f'href="https://example.org/t?q={name}"' in reported.page("anonymous", "browse-term", gene["term"])
+    for bad in (
+        "X javascript:alert({id})",
+        "X https://example.org/a",
+        "X https://example.org/{name}",
+        "https://a.org/{id}",
+    ):
+        assert "Line 1" in reported.post("organizer", "links/", 400, gene=bad)["gene"][0]
+    assert reported.challenge.links.count() == 2
+
+
+def test_evidence_is_drawn_once_for_whoever_asks(reported):
+    term = next(term for term in reported.built.release.terms.names if term != reported.term)
+    assert "Sign in to ask" in reported.page("anonymous", "evidence", term)
+    asked = {reported.post(role, f"evidence/{term}/")["id"] for role in ("outsider", "rival")}
+    assert len(asked) == write_evidence.jobs().count() == 1
+    reported.run_jobs()
+    assert "matrix-expression.svg" in reported.page("anonymous", "evidence", term)
+    assert reported.get("anonymous", f"evidence-tables/{asked.pop()}/genes/")["count"] > 3
+
+
+def test_an_outside_list_is_tested_and_can_be_removed(reported):
+    def send(text, status=None):
+        file = SimpleUploadedFile("hits.txt", text.encode())
+        return reported.post("curator", f"outside-lists/{reported.term}/", status, title="Simulated screen", file=file)
+
+    predicted = reported.browser.predicted_genes(reported.browser.term(reported.term))
+    assert send("a\nb\n", 400)["detail"].startswith("hits.txt: 2 of 2 names")
+    text = "\n".join([*(row["symbol"] for row in predicted[:6]), "nonesuch"])
+    added = send(text)
+    assert "'nonesuch'" in added["message"]
+    send(text, 409)
+    (row,) = reported.get("anonymous", f"outside-lists/{reported.term}/")["results"]
+    assert (row["listed"], row["both"]) == (6, 6)
+    assert row["p"] < 1e-4
+    assert "Simulated screen" in reported.page("anonymous", "evidence", reported.term)
+    reported.post("curator", f"lists/{added['id']}/remove/")
+    assert not reported.challenge.outside_lists.exists()
