@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints
-from scoring.evaluation.compare import entry_names
+from scoring.evaluation.compare import entry_names, measure_all
 from scoring.evaluation.leaderboard import coverage
 from scoring.evaluation.measures import TermResults, measure
 from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE
@@ -119,7 +119,11 @@ def measure_entries(built: BuiltChallenge, entries: Sequence[Entry], progress: C
         predictions = read_predictions(path, release.genes, release.terms)
         on = partial(measure, predictions.scores, predictions.attempted)
         is_last = entry is last[entry.name]
-        results = {name: on(truth) for name, truth in built.sets.items() if is_last or truth is not training}
+        results = {
+            name: measure_all(predictions.scores, predictions.attempted, release, truth)
+            for name, truth in built.sets.items()
+            if is_last or truth is not training
+        }
         for number in entry.rounds:
             measured.rounds.setdefault(number, {})[entry.name] = results
         if is_last:

@@ -64,7 +64,7 @@ def _figure(block: dict[str, Any], number: int, file_url: Callable[[str], str]) 
     forms = [(ending.upper(), file_url(f"figures/{block['name']}.{ending}")) for ending in ("svg", "pdf")]
     title = escape(block["title"])
     return (
-        f'<figure><img src="{escape(forms[0][1])}" alt="{title}"><figcaption><strong>Figure {number}. {title}.'
+        f'<figure><img src="{escape(forms[0][1])}" alt="{title}"><figcaption><strong>Figure {number}: {title}.'
         f"</strong> {escape(block['caption'])} {_links(forms)}</figcaption></figure>"
     )
 

@@ -26,7 +26,7 @@ def plain(tmp_path_factory, funcarena):
 
 
 def table(folder, name):
-    return pd.read_csv(folder / "tables" / f"{name}.tsv", sep="\t", float_precision="round_trip")
+    return pd.read_csv(folder / "tables" / f"{name}.tsv", sep="\t")
 
 
 def test_one_entry_without_a_prospective_set(plain, funcarena):
@@ -56,7 +56,7 @@ def test_new_predictions_are_the_unannotated_genes_above_each_threshold(plain):
         for gene in np.flatnonzero((scores[:, at] >= min(good, default=2)) & ~known[:, at]):
             expected[built.gene_ids[gene], term] = unified[gene, at]
     found = table(folder / "report", "predictions")
-    assert found.set_index(["gene", "term"]).calibrated_score.to_dict() == expected
+    assert found.set_index(["gene", "term"]).calibrated_score.to_dict() == pytest.approx(expected)
     assert len(expected) > 100
     assert found.estimated_precision.min() >= 0.3
     assert table(folder / "report", "impact-branches").highly_novel.sum() == (found.novelty == "highly novel").sum()

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from scipy.stats import hypergeom
 
 from challenge.audit.models import Event
 from challenge.challenges.models import Challenge
@@ -166,7 +167,7 @@ def test_an_outside_list_is_tested_and_can_be_removed(reported):
     send(text, 409)
     (row,) = reported.get("anonymous", f"outside-lists/{reported.term}/")["results"]
     assert (row["listed"], row["both"]) == (6, 6)
-    assert row["p"] < 1e-4
+    assert row["p"] == pytest.approx(hypergeom.sf(5, row["population"], 6, len(predicted)))
     assert "Simulated screen" in reported.page("anonymous", "evidence", reported.term)
     reported.post("curator", f"lists/{added['id']}/remove/")
     assert not reported.challenge.outside_lists.exists()

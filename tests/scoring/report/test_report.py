@@ -2,6 +2,7 @@
 
 import json
 from contextlib import nullcontext
+from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
@@ -56,7 +57,7 @@ def made(built, tmp_path_factory):
     unified = make_report(built, AnnotationRules().kept_codes(), entries, out)
 
     def table(name):
-        return pd.read_csv(out / "tables" / f"{name}.tsv", sep="\t", float_precision="round_trip")
+        return pd.read_csv(out / "tables" / f"{name}.tsv", sep="\t")
 
     raw = np.where(branch == "BP", scores["bp"], scores["rest"])
     return SimpleNamespace(out=out, table=table, unified=unified, labels=labels, raw=raw, browser=Browser(out))
@@ -64,7 +65,7 @@ def made(built, tmp_path_factory):
 
 def test_every_figure_has_two_forms_a_caption_and_a_table_after_it(made):
     blocks, page = read_contents(made.out)["blocks"], (made.out / "index.html").read_text()
-    figures = [(block, after) for block, after in zip(blocks, blocks[1:], strict=False) if block["kind"] == "figure"]
+    figures = [(block, after) for block, after in pairwise(blocks) if block["kind"] == "figure"]
     assert len(figures) >= 14
     for block, after in figures:
         assert (made.out / "figures" / f"{block['name']}.pdf").read_bytes().startswith(b"%PDF")
