@@ -2,13 +2,13 @@
 
 import os
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.commands import HEADER, SCRATCH
 from benchmarks.inputs import paper_sized_challenge
 from benchmarks.timing import FUNCARENA, report, time_command
 from scoring.files import whole_or_nothing
@@ -18,9 +18,9 @@ ENTRIES = 10
 REQUESTS = 20
 
 
-def entry(built: BuiltChallenge, scratch: Path, number: int) -> Path:
+def entry(built: BuiltChallenge, number: int) -> Path:
     """Dense doubles. Each entry is better than the one before, so each takes the unified predictions over."""
-    path = scratch / "report-entries" / f"entry-{number}.npy"
+    path = SCRATCH / "report-entries" / f"entry-{number}.npy"
     if not path.exists():
         scores = np.random.default_rng(number).random((len(built.release.genes), len(built.release.terms)))
         for truth in built.sets.values():
@@ -35,10 +35,9 @@ def time_pages(built: BuiltChallenge, home: Path) -> None:
     os.environ["FUNCARENA_HOME"] = str(home / "site")
     for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL"):
         os.environ.pop(name, None)
-    from challenge.startup import load_django
+    from challenge.startup import prepare_site
 
-    load_django()
-    from django.core.management import call_command
+    prepare_site()
     from django.test import Client
     from django.urls import reverse
     from django.utils import timezone
@@ -48,7 +47,6 @@ def time_pages(built: BuiltChallenge, home: Path) -> None:
     from challenge.challenges.local import publish_folder
     from challenge.reports.reading import FOLDER, folder_of
 
-    call_command("migrate", verbosity=0)
     create_administrator("organizer@example.org", os.urandom(12).hex())
     challenge = publish_folder(built.path, slug="paper")
     challenge.revealed_at = timezone.now()
@@ -73,9 +71,10 @@ def time_pages(built: BuiltChallenge, home: Path) -> None:
         print(f"| Browser, {name} page | {median:.0f} ms | | {notes[name]}median of {REQUESTS} |", flush=True)
 
 
-def main(scratch: Path) -> None:
-    built = paper_sized_challenge(scratch)
-    files = [entry(built, scratch, number) for number in range(ENTRIES)]
+def main() -> None:
+    built = paper_sized_challenge(SCRATCH)
+    files = [entry(built, number) for number in range(ENTRIES)]
+    print(HEADER)
     with tempfile.TemporaryDirectory() as home:
         timing = time_command(*FUNCARENA, "report", built.path, *files, "--out", Path(home, "report"), runs=1)
         report("`report`, ten .npy entries of 21,603 × 2,815", timing, "simulated; one data set, no prospective set")
@@ -83,4 +82,4 @@ def main(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else Path(tempfile.gettempdir(), "funcarena-bench")))
+    main()
