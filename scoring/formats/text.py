@@ -111,7 +111,7 @@ def read_rows(path: Path) -> Iterator[Row]:
     separator, held = "", list[Line]()
     for block in read_blocks(path):
         Limit.ROWS.check(block.first_line - 1 + block.data.count(b"\n"), path)
-        text = decode(block.data)
+        text = decode(block.data).replace("\N{NO-BREAK SPACE}", " ")
         lines = [
             line
             for line in enumerate(text.split("\n"), block.first_line)

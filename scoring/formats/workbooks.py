@@ -42,7 +42,11 @@ def workbook_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             raise
         raise InputError(f"the workbook is cut off or damaged ({error})", path) from None
     for number, row in enumerate(rows, first + 1):
-        yield number, [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip() for cell in row]
+        yield number, list(map(_text, row))
+
+
+def _text(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).split())
 
 
 def _first_sheet(path: Path) -> tuple[int, list[list[Any]]]:

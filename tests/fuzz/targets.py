@@ -9,6 +9,8 @@ from pyarrow import parquet
 from scipy import sparse
 
 from scoring.arrays import Pairs
+from scoring.assays.petite import petite_assay
+from scoring.assays.wells import read_wells
 from scoring.cafa import inputs
 from scoring.cafa.branches import Branch, Branches, read_branches
 from scoring.cafa.graph import Graph
@@ -25,6 +27,7 @@ from scoring.formats.obo import write_obo
 from scoring.formats.ontologies import read_ontology
 from scoring.formats.predictions.read import read_predictions
 from scoring.formats.text import read_rows
+from scoring.standards.files import read_ranking, read_standard
 from tests.scoring.formats import samples
 
 GENES, TERMS = ["A", "B", "C"], ["T:1", "T:2"]
@@ -34,6 +37,15 @@ BRANCHES = Branches(TERMS, ["T:20"], np.array([1]), [Branch("a", 0, Graph(2, np.
 PAIRS = ["A\tT:1\t0.5\nB\tT:1\t1\nB\tT:2\t0.25\n", "AUTHOR x\nA T:1 0.5\nB Text 0.5 binds\nC T:2 1e-3\nEND\n"]
 PAIRS += ['"gene";"term";"score"\n"A";"T:1";0,5\n"B";"T:2";NA\n']
 DENSE = ["gene\tT:1\tT:2\nA\t0.5\t0\nB\t1\t0.25\nC\t\t0.75\n", '"A","B","C"\n"T:1",0.5,1,NA\n"T:2",0,0.25,0.75\n']
+PETITE = "plate\tgene\tpetite\ttotal\n" + "".join(
+    f"1\t{gene}\t{count + more}\t200\n" for gene, count in (("wild type", 40), ("A", 90)) for more in range(3)
+)
+GROWTH = "medium\twell\tgene\t" + "\t".join(map(str, range(10))) + "\n"
+GROWTH += "".join(
+    f"{medium}\t{well}" + "".join(f"\t0.{hour}5" for hour in range(10)) + "\n"
+    for medium in ("glucose", "glycerol")
+    for well in ("A1\twild type", "B2\tA")
+)
 
 
 def ontology(path):
@@ -77,6 +89,23 @@ def accretion(path):
     assert 0 <= inputs.read_accretion(path, BRANCHES).min() < np.inf
 
 
+def standard(path):
+    last = read_standard(Account("fuzz", path)).versions[-1]
+    assert last.positives
+    assert last.negatives
+    assert last.positives.isdisjoint(last.negatives)
+
+
+def ranking(path):
+    assert np.isfinite(list(read_ranking(Account("fuzz", path)).values())).all()
+
+
+def growth(path):
+    wells = read_wells(path)
+    assert np.nanmin(wells.densities) > 0
+    assert np.array_equal(np.isfinite(wells.hours), np.isfinite(wells.densities))
+
+
 def saved(save):
     content = io.BytesIO()
     save(content)
@@ -113,5 +142,9 @@ def targets():
         "parquet": (predictions, [saved(lambda file, t=t: parquet.write_table(t, file)) for t in (dense, long)]),
         "cafa-predictions": (cafa_predictions, PAIRS),
         "cafa-truth": (cafa_truth, ["A\tT:1\nB\tT:20\n", "target,term\nA,T:2\n"]),
+        "standard": (standard, ["gene\tstatus\nA\told\nB\tnew\nC\tnegative\nD\twithheld\n", "A,T\nB,F\n"]),
+        "ranking": (ranking, ["gene\tscore\nA\t0.5\nB\t-12.25\nC\t3\n", "AUTHOR x\nA 0.5\nB 1\nEND\n"]),
+        "petite": (petite_assay, [PETITE]),
+        "growth": (growth, [GROWTH]),
         "accretion": (accretion, ["T:1\t0.0\nT:2\t3.25\n", "term;bits\nT:2;1,5\n"]),
     }

@@ -50,7 +50,7 @@ def with_namespace(stanzas: Iterable[Stanza], default: str) -> list[Stanza]:
 
 def as_word(text: str) -> str:
     """A namespace as OBO can hold it."""
-    return "_".join(_encodable(text).replace("!", " ").split())
+    return "_".join(re.sub("[!{]", " ", _encodable(text)).split())
 
 
 def _encodable(text: str) -> str:
