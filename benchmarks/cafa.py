@@ -87,7 +87,7 @@ def bench_cafa() -> None:
     if not (fork := install_fork()):
         print(f"\n{FORK} could not be installed, so there is nothing to compare with.")
         return
-    theirs = time_command(fork, *arguments, FOLDER / "theirs")
+    theirs = time_command(fork, *arguments, FOLDER / "theirs", runs=2)
     check_agreement(FOLDER / "ours", FOLDER / "theirs")
     note = f"{theirs.seconds / first.seconds:.1f} and {theirs.seconds / cached.seconds:.1f} times as long"
     report(FORK.replace("==", " "), theirs, note)

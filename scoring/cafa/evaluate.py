@@ -123,10 +123,13 @@ def _benchmark(evaluation: Evaluation, branch: Branch, genes: dict[str, int]) ->
 
 def _best_terms(scored: Scored, most: int) -> Scored:
     """Each target's highest scores. Among equal ones the lowest term id stays, whatever the file's order."""
-    scored = scored.take(np.lexsort((-scored.values, scored.terms, scored.targets)))
-    scored = scored.take((np.diff(scored.targets, prepend=-1) != 0) | (np.diff(scored.terms, prepend=-1) != 0))
-    scored = scored.take(np.lexsort((-scored.values, scored.targets)))
-    return scored.take(np.arange(len(scored.targets)) - np.searchsorted(scored.targets, scored.targets) < most)
+    crowded = (np.bincount(scored.targets) > most).take(scored.targets)
+    rows = scored.take(crowded)
+    rows = rows.take(np.lexsort((-rows.values, rows.terms, rows.targets)))
+    rows = rows.take((np.diff(rows.targets, prepend=-1) != 0) | (np.diff(rows.terms, prepend=-1) != 0))
+    rows = rows.take(np.lexsort((-rows.values, rows.targets)))
+    best = rows.take(np.arange(len(rows.targets)) - np.searchsorted(rows.targets, rows.targets) < most)
+    return Scored(*map(np.concatenate, zip(scored.take(~crowded), best, strict=True)))
 
 
 def _curves(benchmark: Benchmark, levels: Scored, rules: Rules) -> Curves:

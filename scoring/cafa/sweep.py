@@ -92,7 +92,7 @@ def sweep(benchmark: Benchmark, enter_levels: Callable[[Grid, int], None], rules
         for first in range(0, len(cells), step):
             wrong += histograms.of(cells, np.flatnonzero(cells[first : first + step] > 1) + first)
         if benchmark.partial:
-            wrong *= right.any(axis=1, keepdims=True)
+            wrong *= right.any(axis=2, keepdims=True)
         return np.array(list(map(_sums, right, wrong)))
 
     totals = np.sum(list(rules.map(block_sums, range(0, benchmark.gene_count, width))), axis=0)
@@ -110,12 +110,13 @@ class Histograms(NamedTuple):
     weightings: list[Floats | None]
 
     def of(self, cells: Grid, places: Ints) -> Floats:
-        """Weightings × levels × genes: the weight of the cells at those places."""
-        shift, size = self.width.bit_length() - 1, (self.threshold_count + 2) * self.width
-        bins, terms = np.left_shift(cells.take(places), shift, dtype=np.int64), places >> shift
-        bins |= places & (self.width - 1)
-        sums = [np.bincount(bins, None if each is None else each.take(terms), size) for each in self.weightings]
-        return np.array(sums, np.float64).reshape(len(sums), -1, self.width)
+        """Weightings × genes × levels: the weight of the cells at those places."""
+        levels = self.threshold_count + 2
+        bins, terms = (places & (self.width - 1)) * levels, places >> (self.width.bit_length() - 1)
+        bins += cells.take(places)
+        weights = (None if each is None else each.take(terms) for each in self.weightings)
+        sums = [np.bincount(bins, each, self.width * levels) for each in weights]
+        return np.array(sums, np.float64).reshape(len(sums), self.width, levels)
 
 
 def best_row(curves: Curves, measure: str, norm: Norm = "cafa") -> int | None:
@@ -135,12 +136,12 @@ def _places(pairs: Pairs, start: int, width: int) -> Ints:
 
 
 def _sums(right: Floats, wrong: Floats) -> Floats:
-    """From two histograms of levels × genes, the sums over genes of n, tp, fp, fn, precision and recall."""
+    """From two histograms of genes × levels, the sums over genes of n, tp, fp, fn, precision and recall."""
     # Nothing is subtracted, so no rounding error can pass for a prediction.
-    tp, fp = (np.cumsum(histogram[:1:-1], axis=0)[::-1] for histogram in (right, wrong))
-    predicted, missed = tp + fp, np.cumsum(right.sum(axis=1))[1:-1]
-    precision, recall = _ratio(tp, predicted), _ratio(tp, right.sum(axis=0))
-    n, tp, fp, precision, recall = (each.sum(axis=1) for each in (predicted > 0, tp, fp, precision, recall))
+    tp, fp = (np.cumsum(histogram[:, :1:-1], axis=1) for histogram in (right, wrong))
+    predicted, missed = tp + fp, np.cumsum(right.sum(axis=0))[1:-1]
+    precision, recall = _ratio(tp, predicted), _ratio(tp, right.sum(axis=1, keepdims=True))
+    n, tp, fp, precision, recall = (each.sum(axis=0)[::-1] for each in (predicted > 0, tp, fp, precision, recall))
     return np.array([n, tp, fp, missed, precision, recall])
 
 

@@ -56,6 +56,7 @@ def test_max_terms_agrees_once_cafaeval_gets_only_the_best(case):
     rows = {
         gene: sorted(((gene * 7 + term * 11) % 17 / 17 + 0.003, term) for term in range(1, 16)) for gene in range(9)
     }
+    rows[0] = rows[0][:2]
     case.write("pred/p", *(f"G{gene} T:{term} {score}" for gene in rows for score, term in rows[gene]))
     ours = case.run("-max_terms", 3)
     case.write("pred/p", *(f"G{gene} T:{term} {score}" for gene in rows for score, term in rows[gene][-3:]))
