@@ -116,7 +116,7 @@ class AddOutsideList(TermAction):
     title = forms.CharField(max_length=200, help_text="Name the source.")
     file = forms.FileField(
         help_text="A gene a line, by any of its names. If the source tested only some genes, list all of those, "
-        "with yes or no in a second column."
+        "with yes or no in another column."
     )
 
     def perform(self, **fields: Any) -> Done:

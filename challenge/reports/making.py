@@ -43,8 +43,8 @@ def request_report(challenge: Challenge, actor: User | None) -> Report:
 
 def keep_current(challenge: Challenge) -> None:
     """Once there is a report, it follows the boards: a withdrawn entry must not live on in the browser."""
-    latest, counted = challenge.reports.first(), _counted(challenge)
-    if latest and counted and latest.fingerprint != fingerprint(challenge):
+    latest = challenge.reports.first()
+    if latest and (counted := _counted(challenge)) and latest.fingerprint != fingerprint(challenge, counted):
         request_report(challenge, None)
 
 

@@ -19,6 +19,8 @@ LEGEND_COLUMNS = 4
 
 
 def short(text: str, longest: int = 28) -> str:
+    # A control character would make the SVG invalid.
+    text = "".join(one if one.isprintable() else " " for one in text)
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
@@ -59,6 +61,14 @@ def category_dots(axes: Any, categories: Sequence[str], names: Sequence[str], va
     category_axis(axes, categories)
     for place, (name, own) in enumerate(values.items()):
         axes.plot(dodged(place, len(values), len(categories)), own, linestyle="", **look(names.index(name)))
+
+
+def add_diagonal(axes: Any) -> None:
+    """Give both axes one range, and draw where their values are equal."""
+    limits = (*axes.get_xlim(), *axes.get_ylim())
+    ends = (min(limits), max(limits))
+    axes.plot(ends, ends, color="grey", linewidth=0.6)
+    axes.set(xlim=ends, ylim=ends)
 
 
 def heat_map(axes: Any, values: Floats, **colours: Any) -> Any:

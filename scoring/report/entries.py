@@ -117,10 +117,11 @@ def measure_entries(built: BuiltChallenge, entries: Sequence[Entry], progress: C
 
     def take(entry: Entry, path: Path) -> None:
         predictions = read_predictions(path, release.genes, release.terms)
-        on = partial(measure, predictions.scores, predictions.attempted)
+        scores = _term_by_term(predictions.scores)
+        on = partial(measure, scores, predictions.attempted)
         is_last = entry is last[entry.name]
         results = {
-            name: measure_all(predictions.scores, predictions.attempted, release, truth)
+            name: measure_all(scores, predictions.attempted, release, truth)
             for name, truth in built.sets.items()
             if is_last or truth is not training
         }
@@ -130,11 +131,11 @@ def measure_entries(built: BuiltChallenge, entries: Sequence[Entry], progress: C
             measured.latest[entry.name] = Latest(
                 results,
                 coverage(release, predictions.attempted),
-                place_positives(predictions.scores, held_out),
+                place_positives(scores, held_out),
                 list(map(on, measured.subsets)),
                 [by_term(half, on(half), "p20r") for half in halves],
             )
-            _adopt_where_best(measured, entry.name, predictions.scores)
+            _adopt_where_best(measured, entry.name, scores)
 
     for entry in entries:
         progress(f"Scoring {entry.name}")
@@ -170,6 +171,15 @@ def _adopt_where_best(measured: Field, name: str, scores: np.ndarray[Any, Any]) 
     p20r = {rival: measured.values(rival, "p20r") for rival in measured.latest}
     won = [category for category in measured.categories if measured.best(p20r, category) == name]
     measured.chosen |= dict.fromkeys(won, name)
-    terms = np.flatnonzero(np.isin(measured.release.term_categories, won))
+    for term in np.flatnonzero(np.isin(measured.release.term_categories, won)):
+        measured.unified[term] = scores[:, term]
+
+
+def _term_by_term(scores: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    """The same matrix with each term's scores together in memory, which pays as it is read many times."""
+    if scores.flags.f_contiguous:
+        return scores
+    copy = np.empty(scores.shape, scores.dtype, order="F")
     for start in range(0, len(scores), ROWS_AT_ONCE):
-        measured.unified[terms, start : start + ROWS_AT_ONCE] = scores[start : start + ROWS_AT_ONCE, terms].T
+        copy[start : start + ROWS_AT_ONCE] = scores[start : start + ROWS_AT_ONCE]
+    return copy

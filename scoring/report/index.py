@@ -56,13 +56,9 @@ def write_index(
         "known": zip(known.pairs.terms.tolist(), known.pairs.genes.tolist(), strict=True),
         "novelties": enumerate(NOVELTIES),
         "predictions": (
-            row
+            (term, place, gene, *rest)
             for term, own in enumerate(predictions)
-            for row in zip(
-                repeat(term),
-                count(),
-                *(column.tolist() for column in (own.genes, own.calibrated, own.novelty, own.true, own.called)),
-            )
+            for place, (gene, _, *rest) in enumerate(own.rows())
         ),
         "shortlist": ((one.term, one.gene) for picked in shortlists.values() for one in picked),
         "curves": _curves(measured),

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Collection
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from scoring.errors import InputError, quoted
-from scoring.formats.datasets import GENE_HEADING
+from scoring.formats.datasets import GENE_HEADING, SAMPLE_ROWS
 from scoring.formats.text import read_rows
 from scoring.report.browser import Browser, Row
 
@@ -54,27 +54,27 @@ def overlap(browser: Browser, term: Row, genes: GeneList) -> Overlap:
 
 
 def read_gene_list(path: Path, browser: Browser) -> GeneList:
-    """A gene a line, by any of its names; or every tested gene, with yes or no in the second column."""
-    genes = _GeneNames(browser)
-    rows = read_rows(path)
-    start = list(islice(rows, 2))
-    if start and not genes.find(start[0].cells[0]) and _is_header(start[0].cells):
-        del start[0]
-    answered = bool(start) and any(start[0].cells[1:])
+    """A gene a row, by any of its names; or every tested gene, with yes or no in another column."""
+    genes, rows = _GeneNames(browser), read_rows(path)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    gene_column, answer_column, start = _layout([cells for _, cells in sample], genes)
     answers: dict[str, bool] = {}
     unmatched, count = [], 0
-    for count, (line, cells) in enumerate(chain(start, rows), 1):
+    for count, (line, cells) in enumerate(chain(sample[start:], rows), 1):
         if count > MOST_ROWS:
             raise InputError(f"a gene list may have at most {MOST_ROWS:,} rows", path, line)
-        cell = cells[1] if len(cells) > 1 else ""
-        answer = ANSWERS.get(cell.casefold()) if answered else None if cell else True
+        others = dict(enumerate(cells))
+        name = others.pop(gene_column, "")
+        # A column of scores or classes may say that some genes do not belong, so it cannot be passed over.
+        cell = next(filter(None, others.values()), "") if answer_column is None else others.get(answer_column, "")
+        answer = True if answer_column is None and not cell else ANSWERS.get(cell.casefold())
         if answer is None:
-            cause = f"the second column holds {quoted(cell)}; give every gene a yes or no there, or list genes alone"
+            cause = f"{quoted(cell)} is not yes or no; give every gene one of those, or list the genes alone"
             raise InputError(cause, path, line)
-        if not (gene := genes.find(cells[0])):
-            unmatched.append(cells[0])
+        if not (gene := genes.find(name)):
+            unmatched.append(name)
         elif answers.setdefault(gene, answer) != answer:
-            raise InputError(f"{quoted(cells[0])} is {gene}, which an earlier row gives the other answer", path, line)
+            raise InputError(f"{quoted(name)} is {gene}, which an earlier row gives the other answer", path, line)
     if 2 * len(unmatched) > count:
         cause = f"{len(unmatched):,} of {count:,} names fit no gene or several, such as {quoted(unmatched[0])}"
         raise InputError(cause, path)
@@ -106,8 +106,25 @@ class _GeneNames:
         return genes.pop() if len(genes) == 1 else None
 
 
-def _is_header(cells: list[str]) -> bool:
-    return bool(GENE_HEADING.fullmatch(cells[0])) or (any(cells[1:]) and cells[1].casefold() not in ANSWERS)
+def _layout(sample: list[list[str]], genes: _GeneNames) -> tuple[int, int | None, int]:
+    """The column of the genes, that of the answers if there is one, and the number of title and header rows."""
+    columns = list(zip_longest(*sample, fillvalue=""))
+    if not columns:
+        return 0, None, 0
+    found = [[bool(genes.find(cell)) for cell in column] for column in columns]
+    gene_column = max(range(len(columns)), key=lambda at: sum(found[at]))
+    first = found[gene_column].index(True) if any(found[gene_column]) else 0
+    answered = {
+        at: sum(cell.casefold() in ANSWERS for cell in column) for at, column in enumerate(columns) if at != gene_column
+    }
+    answer_column = max((at for at in answered if answered[at]), key=answered.__getitem__, default=None)
+
+    def is_heading(row: int) -> bool:
+        if answer_column is None:
+            return bool(GENE_HEADING.fullmatch(columns[gene_column][row]))
+        return columns[answer_column][row].casefold() not in ANSWERS
+
+    return gene_column, answer_column, max((row + 1 for row in range(first) if is_heading(row)), default=0)
 
 
 def _log_choose(n: int, k: int) -> float:

@@ -1,6 +1,6 @@
 """From the unified scores to new predictions: calibrated, classed by novelty, with an estimated precision."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -61,6 +61,10 @@ class TermPredictions:
     """How many of them reach the threshold."""
     threshold: tuple[float, int, int] | None
     """Its score, and the true and called held-out genes there."""
+
+    def rows(self, most: int | None = None) -> Iterator[tuple[int, float, float, int, int, int]]:
+        columns = (self.genes, self.scores, self.calibrated, self.novelty, self.true, self.called)
+        return zip(*(column[:most].tolist() for column in columns), strict=True)
 
 
 class Candidate(NamedTuple):

@@ -63,12 +63,9 @@ def write_impact(document: Document, measured: Field, known: Known, predictions:
         "The new predictions, with real gene ids",
         ("gene", "symbol", "term", "name", "category", "score", "calibrated_score", "novelty", "estimated_precision"),
         (
-            (
-                *(ids[gene], known.symbols[gene], *about(term), own.scores[at], own.calibrated[at]),
-                *(NOVELTIES[own.novelty[at]], own.true[at] / own.called[at]),
-            )
+            (ids[gene], known.symbols[gene], *about(term), score, calibrated, NOVELTIES[novelty], true / called)
             for term, own in enumerate(predictions)
-            for at, gene in enumerate(own.genes[: own.confident])
+            for gene, score, calibrated, novelty, true, called in own.rows(own.confident)
         ),
     )
 

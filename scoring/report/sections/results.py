@@ -104,7 +104,7 @@ def _write_revisions(
                 for name in revised:
                     points = np.array([means(name, truth, category, measure) for category in measured.categories])
                     axes.plot(*points.T, linestyle="", **charts.look(measured.names.index(name)))
-                axes.axline((0.5, 0.5), slope=1, color="grey", linewidth=0.6)
+                charts.add_diagonal(axes)
                 charts.label(axes, f"Mean {measure.upper()}, {truth.name}", "First", "Revised")
         charts.add_legend(figure, measured.names, revised)
 

@@ -81,7 +81,7 @@ def _write_overfitting(document: Document, measured: Field) -> None:
         for key, axes in zip(MEASURES, figure.subplots(1, 2), strict=True):
             for place, name in enumerate(names):
                 axes.plot(*means[name, key], linestyle="", **charts.look(place))
-            axes.axline((0.5, 0.5), slope=1, color="grey", linewidth=0.6)
+            charts.add_diagonal(axes)
             charts.label(axes, f"Mean {key.upper()}", "Held-out genes", "Training genes")
         charts.add_legend(figure, names)
     rows = (

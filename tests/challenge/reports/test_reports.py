@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -12,7 +13,7 @@ from challenge.audit.models import Event
 from challenge.challenges.models import Challenge
 from challenge.jobs.models import Job
 from challenge.reports.curation import confirmed_genes, precision_range
-from challenge.reports.making import write_evidence, write_report
+from challenge.reports.making import _counted, write_evidence, write_report
 from challenge.results.boards import refresh_boards
 from tests.challenge.reports.made import add_report
 
@@ -49,6 +50,21 @@ def test_a_worker_makes_the_report_and_it_follows_the_boards(entered):
     refresh_boards.run(world.challenge.pk)
     assert world.challenge.reports.first().pending
     assert "have changed since" in world.page("organizer", "report")
+
+
+def test_each_round_has_its_entries_and_a_team_may_share_a_controls_name(entered):
+    entered.challenge.teams.filter(name="Theirs").update(name="Straw man")
+    entered.close()
+    now = timezone.now()
+    entered.challenge.rounds.create(number=2, opens_at=now - timedelta(seconds=30), deadline=now + timedelta(days=1))
+    entered.submit("captain", skill=12)
+    entered.run_jobs()
+    assert {number for one in _counted(entered.challenge) for number in one.rounds} == {1}
+    entered.close()
+    assert [(one.name, one.rounds) for one in _counted(entered.challenge)] == [
+        *(("Ours", [1]), ("Ours", [2]), ("Straw man", [1])),
+        *(("Labels only", [1, 2]), ("Straw man (control)", [1, 2])),
+    ]
 
 
 def test_a_failed_report_says_so_and_leaves_the_last_one_up(reported):

@@ -212,7 +212,7 @@ def test_an_outside_list_is_counted_among_unannotated_genes(made, built, tmp_pat
     assert genes["unmatched"] == ["nonesuch"]
     assert overlap(made.browser, term, genes) == (len(built.gene_ids) - len(known), 5, len(predicted), 4)
     untrue = [predicted[4]["gene"], *others[1:11]]
-    path.write_text("\n".join(["hit,found", *(f"{x},TRUE" for x in listed), *(f"{x},no" for x in untrue)]))
+    path.write_text("\n".join(["Screen 1", "found;hit", *(f"TRUE;{x}" for x in listed), *(f"no;{x}" for x in untrue)]))
     assert overlap(made.browser, term, read_gene_list(path, made.browser)) == (16, 5, 5, 4)
 
 
@@ -221,7 +221,7 @@ def test_an_outside_list_is_counted_among_unannotated_genes(made, built, tmp_pat
     [
         ("", "no gene is listed"),
         ("a\nb\n{0}", "2 of 3 names fit no gene"),
-        ("{0}\tyes\n{1}\t0.3", "line 2: the second column holds '0.3'"),
+        ("{0}\tyes\n{1}\t0.3", "line 2: '0.3' is not yes or no"),
         ("{0}\tyes\n{0}\tno", "line 2: .* the other answer"),
     ],
 )
