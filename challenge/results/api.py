@@ -76,11 +76,13 @@ class Leaderboard(Table):
     permission_classes, serializer_class, nested = OPEN_TO_READ, PlacingSerializer, "standings"
 
     def rows(self) -> Any:
-        viewer, category = self.viewer(), self.request.query_params.get("category")
-        board = viewer.board(self.kwargs["number"], self.kwargs["set"])
-        if category:
-            rows.check_category(viewer.challenge, category)
-        return rows.placing_rows(viewer, rows.placings([board]), category or None)
+        self.reader = self.viewer()
+        return rows.placings([self.reader.board(self.kwargs["number"], self.kwargs["set"])])
+
+    def present(self, placings: Any) -> Any:
+        category = self.request.query_params.get("category")
+        checked = rows.check_category(self.reader.challenge, category) if category else None
+        return rows.placing_rows(self.reader, placings, checked)
 
 
 @extend_schema(parameters=[CATEGORY, OpenApiParameter("entry", int, many=True, description="Up to twelve.")])

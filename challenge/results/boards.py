@@ -122,6 +122,7 @@ def _refresh(round_: Round, truth: TruthSet) -> None:
                 status=entry.status,
                 position=position,
                 standings=standings[entry.submission_id],
+                ranks={one["category"]: one["rank"] for one in standings[entry.submission_id]},
             )
             for position, entry in enumerate(sorted(entries, key=order))
         )

@@ -50,6 +50,7 @@ class Placing(models.Model):
     status = models.CharField(max_length=20, choices=Status)
     position = models.PositiveIntegerField()
     standings = models.JSONField(help_text="One for each category, at full precision.")
+    ranks = models.JSONField(help_text="By category, so that sorting by one need not load every standing.")
 
     class Meta:
         ordering = ["position"]

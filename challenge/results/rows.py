@@ -52,6 +52,14 @@ def placing_rows(viewer: Viewer, found: Iterable[Placing], category: str | None 
     ]
 
 
+def entries_by_rank(board: Board, category: str) -> list[int]:
+    """The compared entries, the best in that category first."""
+    ranks = {
+        entry: own[category] for entry, own in board.placings.exclude(result=None).values_list("submission", "ranks")
+    }
+    return sorted(ranks, key=lambda entry: (ranks[entry] is None, ranks[entry] or 0))
+
+
 def submission_rows(viewer: Viewer, submission: Submission) -> list[Row]:
     """A submission's own statistics on each set, whether or not it counts."""
     rows = []

@@ -12,6 +12,8 @@ from challenge.results.models import Board
 from challenge.web.pages import challenge_page, paged
 from scoring.evaluation.names import CAFA_MEASURES, MEASURES, RANKINGS, WINS, ranking_rule
 
+ENTRIES_PER_PAGE = 25
+
 
 @login_not_required
 def latest_board(request: HttpRequest, slug: str) -> HttpResponse:
@@ -29,7 +31,7 @@ def board(request: HttpRequest, slug: str, number: int, set: str) -> HttpRespons
     measure = request.GET.get("measure", rank_by)
     if measure not in RANKINGS:
         raise Http404("There is no such measure.")
-    page = paged(request, rows.placings([shown]))
+    page = paged(request, rows.placings([shown]), ENTRIES_PER_PAGE)
     return challenge_page(
         request,
         viewer,
@@ -51,10 +53,12 @@ def category(request: HttpRequest, slug: str, number: int, set: str, category: s
     viewer = look_up(request.user, slug)
     shown = viewer.board(number, set)
     rows.check_category(viewer.challenge, category)
-    entries = [row for row in rows.placing_rows(viewer, rows.placings([shown]), category) if row["standings"]]
-    standings = layout.measure_table([row | row["standings"][0] for row in entries])
-    standings.sort(key=lambda row: (row["rank"] is None, row["rank"] or 0))
-    wanted = request.GET.getlist("entry") or [str(row["entry"]) for row in standings[: rows.MOST_IN_HEAD_TO_HEAD]]
+    ranked = rows.entries_by_rank(shown, category)
+    page = paged(request, ranked)
+    entries = rows.placing_rows(viewer, rows.placings([shown]).filter(submission__in=list(page)), category)
+    entries.sort(key=lambda row: ranked.index(row["entry"]))
+    page.object_list = layout.measure_table([row | row["standings"][0] for row in entries])
+    wanted = request.GET.getlist("entry") or list(map(str, ranked[: rows.MOST_IN_HEAD_TO_HEAD]))
     duels = rows.head_to_head_rows(viewer, shown, category, wanted)
     records = [record for row in duels for record in row["against"]]
     largest = max((record["wins"] - record["losses"] for record in records), default=0)
@@ -67,10 +71,10 @@ def category(request: HttpRequest, slug: str, number: int, set: str, category: s
         **_switches(viewer, shown),
         category=category,
         categories=_categories(viewer),
-        page=paged(request, standings),
+        page=page,
         duels=duels,
         in_duels=[row["entry"] for row in duels],
-        choosable=len(standings) > rows.MOST_IN_HEAD_TO_HEAD,
+        choosable=len(ranked) > rows.MOST_IN_HEAD_TO_HEAD,
     )
 
 

@@ -74,12 +74,19 @@ class Table(ListModelMixin, Route):
     def rows(self) -> Any:
         raise NotImplementedError
 
+    def present(self, rows: Any, /) -> Any:
+        """Work that is worth doing only for the rows that are sent."""
+        return rows
+
     def get(self, request: Request, **keys: Any) -> HttpResponseBase:
         if request.accepted_renderer.format == "csv":
             name = request.path.rstrip("/").rpartition("/")[2]
             headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-            return StreamingHttpResponse(self._csv(self.rows()), "text/csv; charset=utf-8", headers=headers)
-        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(self.rows()), many=True).data)
+            return StreamingHttpResponse(
+                self._csv(self.present(self.rows())), "text/csv; charset=utf-8", headers=headers
+            )
+        page = self.present(self.paginate_queryset(self.rows()))
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def _csv(self, rows: Iterable[Any]) -> Iterator[str]:
         serializer: Any = self.get_serializer()

@@ -16,5 +16,5 @@ def challenge_page(request: HttpRequest, viewer: Viewer, template: str, **contex
     return render(request, template, {"viewer": viewer, "challenge": challenge, "zone": challenge.time_zone, **context})
 
 
-def paged(request: HttpRequest, rows: Any) -> Page[Any]:
-    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+def paged(request: HttpRequest, rows: Any, size: int = ROWS_PER_PAGE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

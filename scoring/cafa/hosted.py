@@ -71,7 +71,7 @@ def _curves(scores: np.ndarray[Any, Any], truth: EvaluationSet, genes: Ints, par
 @lru_cache(8)
 def _parts(release: Release) -> dict[str, Part]:
     path = release.path / HIERARCHY
-    ids, listed, weights = read_columns(path, *COLUMNS) if path.exists() else _derive_hierarchy(release)
+    ids, listed, weights = read_columns(path, *COLUMNS)
     children = np.array([child for child, own in enumerate(listed) for _ in own.split()], np.int64)
     parents = release.terms.positions(" ".join(listed).split())
     if ids != release.terms.names or (parents == UNKNOWN).any():

@@ -13,7 +13,7 @@ from scoring.evaluation.placement import Placement, place_positives
 from scoring.evaluation.sets import EvaluationSet
 
 # Raise this whenever a number could change: the site then scores every submission again.
-SCORER_VERSION = 2
+SCORER_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class TermResults:
     @classmethod
     def load(cls, file: IO[bytes] | Path) -> Self:
         with np.load(file, allow_pickle=False) as arrays:
-            names, values = (arrays.get(key, np.empty(0)).tolist() for key in ("branches", "branch_measures"))
+            names, values = (arrays[key].tolist() for key in ("branches", "branch_measures"))
             branches = dict(zip(names, values, strict=True))
             return cls(arrays["measures"], arrays["share_below"], arrays["attempted"], branches)
 

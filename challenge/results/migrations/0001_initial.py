@@ -81,6 +81,10 @@ class Migration(migrations.Migration):
                 ("position", models.PositiveIntegerField()),
                 ("standings", models.JSONField(help_text="One for each category, at full precision.")),
                 (
+                    "ranks",
+                    models.JSONField(help_text="By category, so that sorting by one need not load every standing."),
+                ),
+                (
                     "board",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="placings", to="results.board"
