@@ -5,12 +5,12 @@ import sys
 import time
 from dataclasses import replace
 
-import numpy as np
-
+from challenge.processes import tune_for_batch_work
 from challenge.startup import load_django
 
 
 def main(count: int) -> None:
+    import numpy as np
     from django.test import Client
 
     from challenge.accounts.models import User
@@ -46,5 +46,6 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
+    tune_for_batch_work()
     load_django()
     main(int(sys.argv[1]))

@@ -1,11 +1,20 @@
 """Child processes that never outlive their parent."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
 import threading
 from typing import Any
+
+
+def tune_for_batch_work() -> None:
+    """Call it before NumPy is imported."""
+    # A build holds millions of small objects, and collecting at the default rate rescans them all.
+    gc.set_threshold(200_000)
+    # Idle BLAS threads would otherwise spin on the cores that our own threads need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 def start_child(module: str, *arguments: object, **options: Any) -> "subprocess.Popen[bytes]":

@@ -1,12 +1,12 @@
 """The `funcarena` command. Each command imports what it needs when it runs, so that all start fast."""
 
-import gc
 import signal
 import sys
 
 import typer
 
 from challenge.cli import cafa, hosting, offline, participant, reports, site, studies
+from challenge.processes import tune_for_batch_work
 from challenge.refusal import Refused
 from scoring.errors import InputError
 
@@ -31,8 +31,7 @@ for group in (reports, studies, cafa):
 def main() -> None:
     # Unwind on a polite kill as on Ctrl-C, so that drafts are removed and child processes end.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    # A build holds millions of small objects, and collecting at the default rate rescans them all.
-    gc.set_threshold(200_000)
+    tune_for_batch_work()
     try:
         app()
     except (InputError, Refused) as error:

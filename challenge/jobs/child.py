@@ -1,13 +1,12 @@
 """The process in which one job runs."""
 
-import gc
 import os
 import signal
 import sys
 import tempfile
 
 from challenge.home import remove_leftovers
-from challenge.processes import end_with_parent
+from challenge.processes import end_with_parent, tune_for_batch_work
 from challenge.startup import load_django
 
 
@@ -15,7 +14,7 @@ def main(job_id: str, scratch: str) -> None:
     end_with_parent(signal.SIGKILL)
     # Pages come first when the cores are busy.
     os.nice(10)
-    gc.set_threshold(200_000)
+    tune_for_batch_work()
     # The parent removes this folder however the job ends.
     tempfile.tempdir = scratch
     load_django()

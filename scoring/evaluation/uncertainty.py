@@ -9,7 +9,7 @@ from scoring.evaluation.sets import EvaluationSet
 from scoring.threads import threaded_map
 
 RESAMPLES = 1000
-RESAMPLES_AT_ONCE = 25
+RESAMPLES_AT_ONCE = 50
 SEED = 2008
 
 
@@ -25,23 +25,26 @@ def resampled_mean_aucs(truth: EvaluationSet, share_below: Floats, groups: Ints,
     terms, share_below = pairs.terms[order], share_below[order]
     slots = np.searchsorted(truth.genes, pairs.genes[order])
     starts = np.flatnonzero(np.diff(terms, prepend=-1))
-    sizes = np.diff(starts, append=len(terms))
+    own_term = np.searchsorted(terms[starts], terms)
     pair_edges = np.searchsorted(groups[terms], np.arange(group_count + 1))
     term_edges = np.searchsorted(starts, pair_edges)
 
-    def resample(batch: int) -> Floats:
+    def resample(batch: int) -> tuple[Floats, Ints]:
+        """Each positive's weight within its term, and how many terms each group has left."""
         random, genes = np.random.default_rng([SEED, batch]), len(truth.genes)
         drawn = [np.bincount(draw, minlength=genes) for draw in random.integers(genes, size=(RESAMPLES_AT_ONCE, genes))]
         weights = np.array(drawn, np.float64).take(slots, axis=1)
         totals = np.add.reduceat(weights, starts, axis=1)
-        weights /= np.repeat(np.maximum(totals, 1), sizes, axis=1)
-        sums = np.array([weights[:, a:b] @ share_below[a:b] for a, b in pairwise(pair_edges)])
-        counts = np.array([np.count_nonzero(totals[:, a:b], axis=1) for a, b in pairwise(term_edges)])
-        with np.errstate(invalid="ignore"):
-            means: Floats = np.vstack([sums, [sums.sum(axis=0)]]) / np.vstack([counts, counts.sum(axis=0)])[..., None]
-        return means
+        weights /= np.maximum(totals, 1).take(own_term, axis=1)
+        return weights, np.array([np.count_nonzero(totals[:, a:b], axis=1) for a, b in pairwise(term_edges)])
 
-    means = np.concatenate(list(threaded_map(resample, range(RESAMPLES // RESAMPLES_AT_ONCE))), axis=1)
+    parts = []
+    # The products stay on this thread: BLAS has threads of its own, and nesting them is many times slower.
+    for weights, counts in threaded_map(resample, range(RESAMPLES // RESAMPLES_AT_ONCE)):
+        sums = np.array([weights[:, a:b] @ share_below[a:b] for a, b in pairwise(pair_edges)])
+        with np.errstate(invalid="ignore"):
+            parts.append(np.vstack([sums, [sums.sum(axis=0)]]) / np.vstack([counts, counts.sum(axis=0)])[..., None])
+    means: Floats = np.concatenate(parts, axis=1)
     # A matrix product may add equal columns in different orders; equal entries must still tie.
     return means.round(12)
 
