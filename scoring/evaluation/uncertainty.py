@@ -25,7 +25,7 @@ def resampled_mean_aucs(truth: EvaluationSet, share_below: Floats, groups: Ints,
     terms, share_below = pairs.terms[order], share_below[order]
     slots = np.searchsorted(truth.genes, pairs.genes[order])
     starts = np.flatnonzero(np.diff(terms, prepend=-1))
-    own_term = np.searchsorted(terms[starts], terms)
+    own_term = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(terms)))
     pair_edges = np.searchsorted(groups[terms], np.arange(group_count + 1))
     term_edges = np.searchsorted(starts, pair_edges)
 
