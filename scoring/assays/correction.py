@@ -18,10 +18,12 @@ def corrected(values: Floats, factors: Sequence[Ints], strains: Ints, wild: Bool
     A sick strain would drag down the means of its wells' rows and columns, which would hide part of
     its defect and lend its neighbours a false one. So strains that clearly differ are not averaged.
     """
-    adjusted = values - _medians(values, factors[0])
+    # Wild type shows what is usual only if it is everywhere; kept to the edge, it would show the edge's effect.
+    usual = wild if all(np.isin(levels, levels[wild]).all() for levels in factors) else np.ones(len(values), bool)
+    adjusted = values
     for _ in range(PASSES):
-        deviations = adjusted - _medians(adjusted, factors[0])
-        spread = SD_PER_MAD * np.median(np.abs(deviations))
+        deviations = adjusted - _medians(adjusted, factors[0], usual)
+        spread = SD_PER_MAD * np.median(np.abs(deviations[usual]))
         typical = wild | (np.abs(_medians(deviations, strains)) <= FAR * spread)
         adjusted = _less_means(values, factors, typical)
     return adjusted
@@ -44,9 +46,9 @@ def _less_means(values: Floats, factors: Sequence[Ints], typical: Bools) -> Floa
     return values
 
 
-def _medians(values: Floats, groups: Ints) -> Floats:
-    """For each value, the median of its group."""
-    ordered, sizes = values[np.lexsort((values, groups))], np.bincount(groups)
+def _medians(values: Floats, groups: Ints, among: Bools | slice = slice(None)) -> Floats:
+    """For each value, the median of its group. Each group needs a member `among` those that count."""
+    ordered, sizes = values[among][np.lexsort((values[among], groups[among]))], np.bincount(groups[among])
     starts, sizes = (sizes.cumsum() - sizes)[groups], sizes[groups]
     medians: Floats = (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2
     return medians

@@ -14,7 +14,6 @@ from scoring.standards.sheet import WILD_TYPE
 
 MOST_STRAINS, STRAINS_PER_COLUMN = 300, 50
 MOST_PANELS, PANELS_PER_ROW = 240, 6
-VERDICT_ORDER = ("severe", "moderate", "weak", "inconclusive", "none")
 
 
 def draw_petite(relative: Mapping[str, Floats], confirmed: Collection[str], least_effect: float, stem: Path) -> None:
@@ -38,14 +37,14 @@ def draw_petite(relative: Mapping[str, Floats], confirmed: Collection[str], leas
 
 
 def draw_growth(wells: Wells, verdicts: Mapping[str, str], stem: Path) -> None:
-    """Each mutant's curves over the wild type of its plates, the sickest first.
+    """Each mutant's curves over the wild type of its plates, in the order of `verdicts`.
 
     The panels share one pair of axes, since hundreds of Matplotlib axes take a minute to lay out.
     """
     from matplotlib.collections import LineCollection
     from matplotlib.lines import Line2D
 
-    genes = sorted(verdicts, key=lambda gene: (VERDICT_ORDER.index(verdicts[gene]), gene))[:MOST_PANELS]
+    genes = list(verdicts)[:MOST_PANELS]
     rows, top = -(-len(genes) // PANELS_PER_ROW), float(np.nanmax(wells.densities))
     elapsed = wells.hours - wells.hours[:, :1]
     span = float(np.nanmax(elapsed))

@@ -23,6 +23,7 @@ RATE, DENSITY = "rate", "density"
 NORMAL, DEFECTIVE, NO_GROWTH, NOT_MEASURED = "normal", "defective", "no growth", "not measured"
 HARM = {DEFECTIVE: 1, NO_GROWTH: 2}
 SEVERE, MODERATE, WEAK, NONE = "severe", "moderate", "weak", "none"
+CLASSES = (SEVERE, MODERATE, WEAK, INCONCLUSIVE, NONE)
 # One test in 40 calls a healthy strain defective, and a single such call makes it weak.
 CONFIRMING = (SEVERE, MODERATE)
 TESTS = [(medium, name) for medium in (GLYCEROL, GLUCOSE) for name in (RATE, DENSITY)]
@@ -67,8 +68,9 @@ def judge_wells(wells: Wells, path: Path) -> Findings:
             [gene, verdict, yes_or_no(verdict in CONFIRMING), *(part for call in calls.values() for part in call)]
         )
 
+    rows.sort(key=lambda row: CLASSES.index(row[1]))
     counts = Counter(row[1] for row in rows)
-    classes = ", ".join(f"{counts[name]:,} {name}" for name in (SEVERE, MODERATE, WEAK, NONE, INCONCLUSIVE))
+    classes = ", ".join(f"{counts[name]:,} {name}" for name in CLASSES)
     summary = f"Of {len(rows):,} genes: {classes}. Severe and moderate defects count as confirmed."
     tables = {"verdicts": Table(COLUMNS, rows), "wells": _well_table(wells, fit, least, greatest, measurements)}
     draw = partial(figures.draw_growth, wells, {row[0]: row[1] for row in rows})

@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.arrays import Floats, Ints
 from scoring.assays import figures
-from scoring.assays.strains import ALPHA, INCONCLUSIVE, mutants_of, p_value, strain_names, unified, yes_or_no
+from scoring.assays.strains import ALPHA, INCONCLUSIVE, mutants_of, p_value, plate_names, strain_names, yes_or_no
 from scoring.errors import InputError, quoted
 from scoring.standards.findings import Findings, Table
 from scoring.standards.records import GENE, Records, read_records
@@ -31,7 +31,7 @@ def petite_assay(path: Path, wild_type: str = "") -> Findings:
     frequencies = _frequencies(records)
     counted = ~np.isnan(frequencies)
     listed = strain_names(records.filled("gene"), wild_type, path)
-    plates = unified(records.filled("plate") if "plate" in records else [""] * len(listed))
+    plates = plate_names(records)
     strains, plates, frequencies = listed[counted], plates[counted], frequencies[counted]
     wild = strains == WILD_TYPE
     notes = [f"{(~counted).sum():,} rows without a count were passed over."] if not counted.all() else []
@@ -60,6 +60,7 @@ def petite_assay(path: Path, wild_type: str = "") -> Findings:
         verdict = INCONCLUSIVE if p is None else CONFIRMED if confirmed else NOT_CONFIRMED
         measured = (float(frequencies[own].mean()), float(baseline[own].mean()), effect, p)
         rows.append([gene, verdict, yes_or_no(confirmed), int(own.sum()), *measured])
+    rows.sort(key=lambda row: row[1] != CONFIRMED)
     verdicts = Counter(row[1] for row in rows)
     summary = (
         f"{verdicts[CONFIRMED]:,} of {len(rows):,} genes are confirmed: an effect over {LEAST_EFFECT:.0%} in either "

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import mannwhitneyu
 
 from scoring.arrays import Floats
 from scoring.errors import InputError, quoted
+from scoring.standards.records import Records
 from scoring.standards.sheet import WILD_TYPE
 
 ALPHA = 0.05
@@ -22,6 +22,12 @@ def unified(cells: Sequence[str]) -> Texts:
     """Labels that differ only in letter case get the first one's spelling."""
     spellings: dict[str, str] = {}
     return np.array([spellings.setdefault(cell.casefold(), cell) for cell in cells])
+
+
+def plate_names(records: Records) -> Texts:
+    """Without such a column, all is one plate. pandas may write plate 1 as 1.0."""
+    cells = records.filled("plate") if "plate" in records else ["1"] * len(records.rows)
+    return unified([cell.removesuffix(".0") for cell in cells])
 
 
 def strain_names(cells: Sequence[str], wild_type: str, path: Path) -> Texts:
@@ -41,6 +47,8 @@ def mutants_of(strains: Texts) -> list[str]:
 
 def p_value(mutant: Floats, wild_type: Floats) -> float | None:
     """Two-sided Mann-Whitney U. None where the replicates are so few that no outcome could be significant."""
+    from scipy.stats import mannwhitneyu  # Slow to import, and a refused file never gets here.
+
     if ALPHA * comb(len(mutant) + len(wild_type), len(mutant)) <= 2:
         return None
     if np.ptp(np.append(mutant, wild_type)) == 0:

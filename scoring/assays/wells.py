@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.arrays import Floats, Ints
-from scoring.assays.strains import Texts, strain_names, unified
+from scoring.assays.strains import Texts, plate_names, strain_names
 from scoring.errors import InputError, quoted
 from scoring.standards.records import GENE, Records, read_records
 
@@ -26,7 +26,7 @@ HEADINGS = {
 WELL = re.compile(r"([A-Pa-p])\s?0?([1-9]|1\d|2[0-4])")
 CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 # R puts an X before a heading that is a number.
-TIME = re.compile(r"(?i)[xt]?\s?(\d+(?:[.,]\d+)?)\s?(h|min|s)?")
+TIME = re.compile(r"(?i)[xt]?\s?(\d+(?:[.,]\d+)?(?:e[+-]?\d\d?)?)\s?(h|min|s)?")
 HOURS_PER = {"h": 1, "min": 1 / 60, "s": 1 / 3600}
 EMPTY = ("", "blank", "empty")
 # The shortest window, half of them, must leave more readings than the model has parameters.
@@ -53,7 +53,7 @@ class Wells:
 def read_wells(path: Path, layout: Path | None = None, wild_type: str = "") -> Wells:
     """`layout` gives each well's gene, where the readings do not."""
     records = read_records(path, HEADINGS, ("medium",))
-    plates, media = _plates(records), _media(records)
+    plates, media = plate_names(records).tolist(), _media(records)
     placed = _read_layout(layout) if layout else None
     if placed is None and not ("gene" in records and "well" in records):
         raise InputError("this does not say which gene is in which well; add the plates' layout", path)
@@ -132,16 +132,11 @@ def _readings(records: Records) -> Iterator[Reading]:
 def _read_layout(path: Path) -> dict[tuple[str, str], str]:
     records, placed = read_records(path, HEADINGS, ("well", "gene")), dict[tuple[str, str], str]()
     for plate, well, gene, line in zip(
-        _plates(records), _wells(records), records.cells("gene"), records.lines, strict=True
+        plate_names(records).tolist(), _wells(records), records.cells("gene"), records.lines, strict=True
     ):
         if placed.setdefault((plate.casefold(), well), gene) != gene:
             raise InputError(f"the well {well} has two genes", path, line)
     return placed
-
-
-def _plates(records: Records) -> list[str]:
-    plates: list[str] = unified(records.filled("plate")).tolist() if "plate" in records else ["1"] * len(records.rows)
-    return plates
 
 
 def _media(records: Records) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from scoring.arrays import Bools, Floats
 from scoring.errors import InputError
@@ -35,6 +36,11 @@ class TermMethods:
             raise InputError(f"there is no method {method!r}; choose from {BIOPIXIE}, {MEFIT}, {SPELL}, {ENSEMBLE}")
         if known.sum() < 2:
             raise InputError(TOO_FEW)
+        # The blocks are spread over the cores already. With BLAS's own threads on top, all takes three times as long.
+        with threadpool_limits(1, "blas"):
+            return self._rank(method, known, negative)
+
+    def _rank(self, method: str, known: Bools, negative: Bools) -> Floats:
         if method == BIOPIXIE:
             return hypergeometric_scores(relations.connectivity(self._all_evidence, known, negative), known)
         if not self.expression:

@@ -63,7 +63,7 @@ class Comparison:
             "former-negatives": self.former_negatives(),
             "curves": self._curve_table(),
         }
-        panels = [self.panel(version, version) for version in self.versions]
+        panels = [self.panel(version, figures.short(version, 24)) for version in self.versions]
         drawings = {"curves": partial(figures.draw_curves, panels, min(len(panels), 3))}
         bars = partial(figures.draw_auprc, self.methods, {name: self._bar(name) for name in self.versions})
         return Findings(tables, {**drawings, "auprc": bars}, list(self._notes(tables)))
@@ -161,9 +161,10 @@ class Comparison:
             yield f"No positive gene is left to judge by in: {', '.join(skipped)}."
         if first == last:
             return
-        gains = [row[-1] for row in tables["gains"].rows if row[1] == last]
+        before, after = (fmean(self.measures[method, one]["p10r"] for method in self.methods) for one in (first, last))
         yield (
-            f"From {first} to {last}, precision at 10% recall changes by {fmean(gains):+.0%} on average. "
+            f"From “{first}” to “{last}”, the mean precision at 10% recall goes from {before:.3f} to {after:.3f} "
+            f"({after / before - 1:+.0%}). "
             f"The share of positives, which is what a random order reaches, goes from "
             f"{self._chance(first):.1%} to {self._chance(last):.1%}."
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from textwrap import fill
 from typing import NamedTuple
 
 import numpy as np
@@ -35,21 +34,26 @@ def short(name: str, longest: int = 32) -> str:
 
 
 def draw_curves(panels: Sequence[Panel], columns: int, stem: Path) -> None:
-    rows = -(-len(panels) // columns)
-    with drawing(stem, max(2.5 * columns + 0.4, 4.5), 2.5 * rows + 0.6) as figure:
+    rows, width = -(-len(panels) // columns), max(2.7 * columns + 0.4, 4.5)
+    with drawing(stem, width, 2.5 * rows + 0.6) as figure:
         grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
         for number, (axes, panel) in enumerate(zip(grid, panels, strict=False)):
             for at, curve in enumerate(panel.curves.values()):
                 recall = np.arange(len(curve) + 1) / len(curve)
                 axes.step(recall, [curve[0], *curve], color=COLOURS[at], linestyle=DASHES[at % 4], linewidth=1.2)
             axes.axhline(panel.chance, color="#777777", linewidth=0.6)
-            title = fill(f"{chr(ord('A') + number % 26)}  {short(panel.title, 80)}", 40)
-            axes.set_title(f"{title}\n{panel.positives:,} positives", loc="left", fontsize=8)
+            title = f"{chr(ord('A') + number % 26)}  {panel.title} ({panel.positives:,} positives)"
+            axes.set_title(title, loc="left", fontsize=8)
             axes.set(xlim=(0, 1), ylim=(0, 1.03), xlabel="Recall", ylabel="" if number % columns else "Precision")
         for axes in grid[len(panels) :]:
             axes.remove()
         names = [*map(short, panels[0].curves), "Chance"]
-        figure.legend(grid[0].lines, names, loc="outside lower center", ncols=min(len(names), max(columns + 1, 3)))
+        figure.legend(
+            grid[0].lines,
+            names,
+            loc="outside lower center",
+            ncols=max(int(width / (0.6 + 0.065 * max(map(len, names)))), 1),
+        )
 
 
 def draw_auprc(methods: Sequence[str], versions: Mapping[str, Bars], stem: Path) -> None:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import dropwhile
+from unicodedata import normalize
 
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, Outcome
@@ -12,7 +13,7 @@ from scoring.formats.text import Row
 from scoring.limits import Limit
 from scoring.standards.findings import Table
 from scoring.standards.records import BLANKS, GENE, Records, plain, read_records
-from scoring.standards.standard import MOST_TIERS, NEGATIVE, RESERVED, WITHHELD, Standard
+from scoring.standards.standard import MOST_TIERS, NEGATIVE, RESERVED, WITHHELD, Standard, could_be_a_tier
 
 Naming = Callable[[str], Collection[str]]
 """Gives the genes that a name could mean."""
@@ -45,8 +46,6 @@ def read_standard(account: Account, naming: Naming = as_written) -> Standard:
         {name: frozenset(genes) for name, genes in groups.items()}, frozenset(negatives), frozenset(withheld)
     )
     Limit.GENES.check(len(standard.genes), path)
-    if len(groups) > MOST_TIERS:
-        raise InputError(f"over the limit of {MOST_TIERS} tiers; is the second column really a status?", path)
     if not groups or not standard.versions[-1].positives:
         raise InputError("there is no positive gene: give each the name of its tier as its status", path)
     if not standard.versions[-1].negatives:
@@ -136,7 +135,7 @@ def _identified(records: Records, naming: Naming, account: Account) -> Iterator[
 
 def _statuses(records: Records) -> list[str]:
     """Each row's tier as first spelled, or NEGATIVE or WITHHELD."""
-    written = records.filled("status")
+    written = [" ".join(normalize("NFKC", status).split()) for status in records.filled("status")]
     folded = [status.casefold() for status in written]
     others = set(folded) - RESERVED.keys()
     if NEGATIVE not in map(RESERVED.get, folded) and any(ANSWERS.get(status) is False for status in others):
@@ -147,6 +146,12 @@ def _statuses(records: Records) -> list[str]:
             )
             raise InputError(cause, records.path, records.rows[at].line)
         return [RESERVED.get(status) or (ONLY_TIER if ANSWERS[status] else NEGATIVE) for status in folded]
+    if len(others) > MOST_TIERS:
+        raise InputError(f"over the limit of {MOST_TIERS} tiers; is the second column really a status?", records.path)
+    if doubtful := [status for status in others if not could_be_a_tier(status)]:
+        at = min(map(folded.index, doubtful))
+        cause = f"the status {quoted(written[at])} would be a tier of positives; is it {NEGATIVE} or {WITHHELD}?"
+        raise InputError(cause, records.path, records.rows[at].line)
     spellings = dict(RESERVED)
     return [spellings.setdefault(key, status) for key, status in zip(folded, written, strict=True)]
 

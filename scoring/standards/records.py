@@ -14,6 +14,7 @@ from scoring.errors import InputError, quoted
 from scoring.formats.text import Row, read_rows
 
 GENE = r"(gene|protein|y?orf|locus|target|strain|mutant|systematic)s?( ?(id|name|symbol))?|id|name|symbol"
+VAGUE = ("id", "name", "value")
 TITLE_ROWS = 50
 MOST_ROWS = 5_000_000
 BLANKS = ("", "na")
@@ -100,7 +101,7 @@ def _below_header(path: Path, rows: list[Row], headings: Mapping[str, str], requ
                 raise InputError(f"two columns are headed {column}", path, line)
             fitting = [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]
             if fitting:
-                found[column] = names.index(column) if column in names else fitting[0]
+                found[column] = min(fitting, key=lambda place: (names[place] != column, names[place] in VAGUE))
         if found.keys() >= set(required):
             # Files that were joined end to end repeat their header.
             body = [row for row in rows[at + 1 :] if row.cells != header]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -9,8 +10,14 @@ from scoring.errors import InputError, quoted
 
 NEGATIVE, WITHHELD = "negative", "withheld"
 RESERVED = {NEGATIVE: NEGATIVE, "negatives": NEGATIVE, WITHHELD: WITHHELD}
+NO_TIERS = ("neg", "na", "n/a", "nan", "none", "unknown", "excluded", "?", "-", "-1")
 # Each tier is a panel of a figure and a round of training.
 MOST_TIERS = 20
+
+
+def could_be_a_tier(name: str) -> bool:
+    """A slip of the pen in `negative` must not turn genes into positives."""
+    return bool(name) and name.casefold() not in NO_TIERS and not get_close_matches(name.casefold(), RESERVED, 1, 0.8)
 
 
 class Version(NamedTuple):
@@ -52,8 +59,8 @@ class Standard:
     def with_tier(self, name: str, genes: Iterable[str]) -> Self:
         """Only genes that are not positive yet join the tier, so every earlier version stays as it was."""
         name = name.strip()
-        if not name or name.casefold() in {*RESERVED, *map(str.casefold, self.tiers)}:
-            raise InputError(f"the name {quoted(name)} is taken; give the tier another")
+        if not could_be_a_tier(name) or name.casefold() in map(str.casefold, self.tiers):
+            raise InputError(f"the name {quoted(name)} is taken or reserved; give the tier another")
         if len(self.tiers) >= MOST_TIERS:
             raise InputError(f"over the limit of {MOST_TIERS} tiers")
         new = frozenset(genes).difference(self.withheld, *self.tiers.values())

@@ -14,7 +14,7 @@ from scoring.formats.predictions.read import read_predictions
 from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
 from scoring.standards.comparison import Comparison, Rankings
 from scoring.standards.curves import Labels
-from scoring.standards.figures import draw_curves
+from scoring.standards.figures import draw_curves, short
 from scoring.standards.files import ranking_table
 from scoring.standards.findings import Findings, Table
 from scoring.standards.sheet import Order, laboratory_sheet
@@ -43,7 +43,7 @@ def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: O
     comparisons = {version: Comparison(standard, rankings) for version, rankings in trained.items()}
     first, *_ = comparisons.values()
     findings = first.findings()
-    findings.notes = [f"The first predictions were trained on {next(iter(trained))}.", *findings.notes, TRAINING_NOTE]
+    findings.notes = [f"The first predictions were trained on “{next(iter(trained))}”.", *findings.notes, TRAINING_NOTE]
 
     rows, panels = [], []
     for number, (version, comparison) in enumerate(comparisons.items(), 1):
@@ -51,7 +51,7 @@ def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: O
         # Under its own version and the next; the newest predictions have no next, so the one before.
         start = max(min(first.versions.index(version), len(first.versions) - 2), 0)
         for judge in first.versions[start : start + 2]:
-            panels.append(comparison.panel(judge, f"Trained on {version}, judged by {judge}"))
+            panels.append(comparison.panel(judge, f"Trained on {short(version, 24)}\njudged by {short(judge, 24)}"))
         for method, ranking in trained[version].items():
             findings.tables[f"rankings/{method}-{number}"] = ranking_table(ranking)
     findings.tables["loop"] = Table(("trained_on", *findings.tables["versions"].header), rows)

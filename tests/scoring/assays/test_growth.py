@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import openpyxl
 import pytest
@@ -107,6 +109,15 @@ def test_planted_defects_are_found_under_plate_and_edge_artefacts(plates, tmp_pa
     assert 0.025 < np.mean(p_values < 0.05) < 0.075
     assert np.mean([row["verdict"] != "none" for row in null]) < 0.08
     assert np.mean([row["confirmed"] == "yes" for row in null]) < 0.025
+
+
+def test_healthy_strains_pass_on_plates_where_most_are_sick(plates, tmp_path):
+    sick = {(f"m{number}", "glycerol"): Fitness(0.75, 0.6) for number in range(8 * 8)}
+    found = verdicts(thinned(growth_curves(plates(8), sick, np.random.default_rng(0))), tmp_path / "curves.tsv")
+    calls = Counter(((gene, "glycerol") in sick, row["verdict"]) for gene, row in found.items())
+    assert calls[True, "moderate"] > 48
+    assert calls[False, "moderate"] == 0
+    assert calls[False, "none"] > 9 * calls[False, "weak"]
 
 
 def test_a_mutant_that_fills_a_column_keeps_its_defect(tmp_path):

@@ -57,6 +57,8 @@ def test_a_workbook_with_numbered_tiers(tmp_path):
         ("gene,status\na,x\nb,\n", "line 3: the status is missing"),
         ("a,x,1\nb,negative,2\n", "line 1: expected a gene and its status"),
         ("".join(f"g{at},0.{at}1\n" for at in range(30)) + "z,negative\n", "over the limit of 20 tiers"),
+        ("a,GO\nb,negative\nc,witheld\n", "line 3: the status 'witheld' would be a tier of positives"),
+        ("a,GO\nb,negative\nc,NA\n", "line 3: the status 'NA' would be a tier of positives"),
         ("", "no row of data"),
     ],
 )
