@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 
 from anonymize.knowledge import Knowledge
 from anonymize.simulate.assays import Fitness, growth_curves, petite_counts
-from anonymize.standards import FIRST_TIER, derive_from_challenge, gained_genes, laboratory_order
+from anonymize.standards import derive_from_challenge, gained_genes, laboratory_order
 from challenge.accounts.models import User
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
@@ -19,10 +19,11 @@ from scoring.assays.wells import GLYCEROL
 from scoring.methods.one_term import ENSEMBLE, TermMethods
 from scoring.standards.findings import Table
 from scoring.standards.sheet import laboratory_sheet
+from scoring.standards.standard import Standard
 from scoring.standards.study import train
 
 PLATES = 2
-ASSAYED, LATER = "assay", "later"
+EARLY, ASSAYED, LATER = "early", "assay", "later"
 DEFECTS = (Fitness(rate=0), Fitness(rate=0.75, capacity=0.6), Fitness(rate=0.85))
 
 
@@ -32,11 +33,14 @@ def add_to_demo(challenge: Challenge, organizer: User) -> None:
     release, known = built.release, Knowledge.load(built)
     gains = built.sets[LATER].counts(len(release.terms))[0] * np.char.startswith(release.term_categories, "BP")
     term, term_name = release.terms.names[gains.argmax()], release.term_names[gains.argmax()]
-    standard, unannotated = derive_from_challenge(known, term), gained_genes(built, LATER, term)
+    annotated = derive_from_challenge(known, term)
+    involved = sorted(annotated.versions[0].positives | gained_genes(built, LATER, term))
+    # As in the paper, the first tier has only a third of the function's genes, and most others pass for negatives.
+    early = frozenset(sorted(annotated.versions[0].positives)[::3])
+    standard = Standard({EARLY: early}, frozenset(annotated.genes) - early)
 
     ranking = train(TermMethods(release), standard.versions[0], built.gene_ids)[ENSEMBLE]
     plates = laboratory_sheet(standard, ranking, laboratory_order(known, term, PLATES, 1, ())).tables["plates"]
-    involved = sorted(unannotated | standard.versions[0].positives)
     counts = petite_counts(plates, {gene: random.uniform(1.4, 2.2) for gene in involved}, random)
     curves = growth_curves(plates, {(gene, GLYCEROL): DEFECTS[at % 3] for at, gene in enumerate(involved)}, random)
 
@@ -50,12 +54,11 @@ def add_to_demo(challenge: Challenge, organizer: User) -> None:
     petite.refresh_from_db()
     verdicts = store.load_table(petite.tables["verdicts"]).records()
     standard = standard.with_tier(ASSAYED, (row["gene"] for row in verdicts if row["confirmed"] == "yes"))
-    if unannotated - standard.versions[-1].positives:
-        standard = standard.with_tier(LATER, unannotated)
+    standard = standard.with_tier(LATER, involved)
     sources = {
-        FIRST_TIER: "The challenge's annotations",
+        EARLY: "A third of the challenge's annotations, to simulate early knowledge",
         ASSAYED: f"Confirmed by the assay {petite.about}",
-        LATER: f"Gained in the snapshot {LATER}",
+        LATER: f"The other annotations, with those of the snapshot {LATER}",
     }
     with challenge.locked():
         services.save_standard(study, organizer, standard, sources)

@@ -147,14 +147,14 @@ def request_entries(study: Study, entries: list[list[Any]]) -> None:
     inputs = {"standard": study.standard, "entries": entries}
     newest = study.analyses.filter(kind=Analysis.Kind.ENTRIES).first()
     if entries and not (newest and newest.inputs == inputs):
-        request_analysis(study, Analysis.Kind.ENTRIES, f"up to {study.tiers.last()}", inputs)
+        request_analysis(study, Analysis.Kind.ENTRIES, f"up to the tier “{study.tiers.last()}”", inputs)
 
 
 def _request_methods(study: Study) -> None:
     assays = study.analyses.filter(kind__in=Analysis.ASSAYS, state=Analysis.State.DONE)
     inputs = {name: getattr(study, name) for name in ("standard", "plates", "controls", "expression")}
     inputs["verdicts"] = [assay.tables["verdicts"] for assay in assays]
-    request_analysis(study, Analysis.Kind.METHODS, f"up to {study.tiers.last()}", inputs)
+    request_analysis(study, Analysis.Kind.METHODS, f"up to the tier “{study.tiers.last()}”", inputs)
 
 
 def _require_ready(study: Study) -> None:
