@@ -18,7 +18,7 @@ MOST_ROWS = 60
 def deliver(findings: Findings, out: Path) -> None:
     findings.write(out)
     show(findings)
-    print(f"\nWrote {len(findings.tables)} tables, {len(findings.figures)} figures and these notes to {out}.")
+    print(f"\nWrote the tables, figures and notes to {out}.")
 
 
 def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Path | None) -> None:

@@ -15,11 +15,11 @@ FROM_BUILD = "The challenge's settings"
 
 def follow_boards(challenge: Challenge, **signal: Any) -> None:
     request_robustness(challenge)
-    built = open_built(challenge)
-    seen = set(challenge.studies.filter(seen_build=challenge.build_id).values_list("name", flat=True))
+    built, build_id = open_built(challenge), challenge.build_id
+    seen = set(challenge.studies.filter(seen_build=build_id).values_list("name", flat=True))
     for name in built.manifest.get("standards", {}):
         if name not in seen:
-            _adopt(challenge, built, name)
+            _adopt(challenge, built, build_id, name)
     if challenge.studies.exists():
         with challenge.locked():
             entries = compared_entries(challenge)
@@ -27,9 +27,9 @@ def follow_boards(challenge: Challenge, **signal: Any) -> None:
                 request_entries(study, entries)
 
 
-def _adopt(challenge: Challenge, built: BuiltChallenge, name: str) -> None:
+def _adopt(challenge: Challenge, built: BuiltChallenge, build_id: int | None, name: str) -> None:
     """A `[[standard]]` of the build becomes a study, or brings that study its new tiers."""
-    (term, standard), build_id = built.standards[name], challenge.build_id
+    term, standard = built.standards[name]
     term_name = dict(zip(built.release.terms.names, built.release.term_names, strict=True)).get(term, "")
     with challenge.locked():
         study = challenge.studies.filter(name__iexact=name).exclude(state=Study.State.FAILED).first()
