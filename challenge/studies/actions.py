@@ -90,7 +90,7 @@ class AddTier(StudyAction):
         genes, notes = self._from_file(file) if file else self._from_site(*source.partition(":")[::2])
         origin = f"The file {file.name}" if file else self.sources[source]
         added = services.add_tier(self.study, self.user, fields["name"], genes, origin)
-        return Done(" ".join([f"{added:,} of the {len(genes):,} genes are newly positive.", *notes]))
+        return Done(" ".join([f"Newly positive genes: {added:,} of {len(genes):,}.", *notes]))
 
     def _from_file(self, file: Any) -> tuple[Collection[str], list[str]]:
         from anonymize.standards import challenge_naming

@@ -59,7 +59,7 @@ class Comparison:
         tables = {
             "versions": self.version_table(),
             "gains": self.gain_table(),
-            "reversals": Table(REVERSAL_COLUMNS, list(self._reversals())),
+            "reversals": Table(REVERSAL_COLUMNS, sorted(self._reversals(), key=lambda row: -row[-1])),
             "former-negatives": self.former_negatives(),
             "curves": self._curve_table(),
         }
@@ -170,8 +170,8 @@ class Comparison:
         )
         firm = sum(row[-1] >= 0.95 for row in tables["reversals"].rows)
         yield (
-            f"Reversals of order between versions: {len(tables['reversals'].rows):,}, "
-            f"of which {firm:,} recur in at least 95% of {RESAMPLES:,} resamples of the genes."
+            f"Reversals of order between versions: {len(tables['reversals'].rows):,}. "
+            f"Those that recur in at least 95% of {RESAMPLES:,} resamples of the genes: {firm:,}."
         )
         yield f"Former negatives that turned out positive: {len(tables['former-negatives'].rows):,}."
         yield BIAS_NOTE

@@ -20,6 +20,10 @@ from scoring.standards.findings import Findings, Table
 from scoring.standards.sheet import Order, laboratory_sheet
 from scoring.standards.standard import Standard, Version
 
+SPLIT_NOTE = (
+    "Teams saw that the training genes among the negatives lacked the term. Where the positives are mostly held-out "
+    "genes, an entry gains just by ranking those above the training genes."
+)
 TRAINING_NOTE = (
     "The methods are judged on the genes that they were trained on, although no gene votes for itself. "
     "The ensemble is fitted to those genes too."
@@ -82,4 +86,5 @@ def entry_findings(built: BuiltChallenge, attached: AttachedStandard, columns: M
         standard, {name: by_gene(scores, built.gene_ids) for name, scores in columns.items()}
     ).findings()
     findings.notes.insert(0, f"The {len(released):,} genes that the release labels with the term are left out.")
+    findings.notes.append(SPLIT_NOTE)
     return findings

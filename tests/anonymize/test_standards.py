@@ -2,9 +2,12 @@ import pytest
 
 from anonymize.config import AnnotationRules
 from anonymize.identifiers import Names
-from anonymize.standards import derive_from_files, table_names
+from anonymize.knowledge import Knowledge
+from anonymize.standards import derive_from_challenge, derive_from_files, laboratory_order, table_names
 from scoring.errors import InputError
 from scoring.formats.ontologies import read_ontology
+from scoring.methods.one_term import TermMethods
+from scoring.standards.study import study_findings, train
 
 FIRST = "gene\tstatus\na\tknown\nb\tnegative\nD\tnegative\nstranger\tnegative\n"
 
@@ -47,6 +50,28 @@ def test_snapshots_become_tiers_with_the_negatives_of_the_earliest(shop):
     ontology = read_ontology(shop.folder / "o.obo")
     standard, _ = derive_from_files(ontology, "T:2", snapshots, Names(), AnnotationRules(), ["T:5"])
     assert standard.versions == [("old", {"A"}, {"B", "C"}), ("new", {"A", "B", "D"}, {"C"})]
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "methods"),
+    [
+        ("network", "A\tB\n", 2),
+        ("properties", "A\tp\nB\tp\nC\tp\nD\tp\n", 2),
+        ("matrix", "gene\tx\nA\t1\nB\t2\n", 4),
+        ("matrix", "gene\tx\ty\nA\t1\t2\nB\t1\t2\nC\t1\t2\n", 4),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_study_runs_on_data_that_say_nothing(shop, kind, content, methods):
+    built = shop.build(data=shop.data(kind, content))
+    known = Knowledge.load(built)
+    standard = derive_from_challenge(known, "T:2")
+    trained = {"annotations": train(TermMethods(built.release), standard.versions[0], built.gene_ids)}
+    tables = study_findings(standard, trained, laboratory_order(known, "T:2", 4, 1, ())).tables
+    assert len(tables["versions"].rows) == methods
+    assert all(0 < row["auprc"] <= 1 for row in tables["versions"].records())
+    classes = {row["gene"]: row["class"] for row in tables["candidates"].records()}
+    assert (classes["B"], classes["D"], len(tables["plates"].rows)) == ("known", "unknown", 96)
 
 
 def test_the_mitochondrial_standard(shared_data):

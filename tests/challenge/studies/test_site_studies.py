@@ -57,7 +57,7 @@ def test_one_turn_of_the_loop(entered, term, tmp_path):
     assay = world.post("curator", f"{study}assays/", 201, assay="petite", file=counts)["id"]
     world.run_jobs()
     assert world.post("organizer", f"{study}tiers/", name="round 1", source=f"assay:{assay}")["message"].startswith(
-        "4 of"
+        "Newly positive genes: 4 of"
     )
     world.run_jobs()
 

@@ -9,7 +9,7 @@ from scoring.evaluation.measures import measure
 from scoring.evaluation.placement import place_positives
 from scoring.folder.release import Release
 from scoring.standards.hiding import run_trials
-from scoring.standards.robustness import hidden_positives, place_entry, robustness_tables, study_counts
+from scoring.standards.robustness import hidden_positives, place_entry, rank_note, robustness_tables, study_counts
 
 
 def noise(built, seed):
@@ -42,6 +42,14 @@ def test_hiding_gives_what_scoring_again_would(built, name, rank_by):
         assert trials.ranks[trial].tolist() == [row.rank for row in rows]
         for measured, means in trials.means.items():
             assert means[trial] == pytest.approx([row.statistics[f"mean_{measured}"] for row in rows])
+
+
+def test_wins_stand_in_for_a_measure_that_is_not_worked_out_again(built):
+    release, truth = Release(built.path), built.sets["held-out"]
+    placements = [place_positives(favouring(built, truth.positives, 0, lift), truth) for lift in (0, 0.5)]
+    release.settings["ranking"]["by"] = "smin"
+    assert run_trials(release, placements, np.ones((1, len(placements[0].pairs)), bool)).ranks.tolist() == [[2, 1]]
+    assert "since Smin is not worked out again" in rank_note("smin")
 
 
 def test_the_stated_share_is_hidden_and_the_least_studied_go_first():
