@@ -61,10 +61,10 @@ def measure(scores: np.ndarray[Any, Any], attempted: Bools, truth: EvaluationSet
     array([0.875])
     """
     placement = place_positives(scores, truth)
-    return TermResults(_measures(placement), placement.share_below(), attempted)
+    return TermResults(measures_of(placement), placement.share_below(), attempted)
 
 
-def _measures(placement: Placement) -> Floats:
+def measures_of(placement: Placement) -> Floats:
     if not len(placement.pairs):
         return np.empty((len(MEASURES), 0))
     # Best first within each term. This also makes every sum independent of the order of genes.

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints, Pairs
 from scoring.evaluation import ties
-from scoring.evaluation.measures import _measures
+from scoring.evaluation.measures import measures_of
 from scoring.evaluation.names import MEASURES, WINS
 from scoring.evaluation.placement import Placement
 from scoring.evaluation.significance import wins_and_losses
@@ -74,7 +74,7 @@ def _term_measures(
 
     values = np.zeros((len(names), positives.size))
     if len(names) > 2:
-        all_measures = _measures(Placement(Pairs(at, cell), scores[at], above, tied, negatives.ravel()[cell]))
+        all_measures = measures_of(Placement(Pairs(at, cell), scores[at], above, tied, negatives.ravel()[cell]))
         values[:, positives.ravel() > 0] = all_measures[[list(MEASURES).index(name) for name in names]]
     else:
         # These two alone take a fifth of the time of all nine.
