@@ -58,6 +58,8 @@ def _write_board(document: Document, measured: Field, number: int, truth: Evalua
             )
             precision.plot(charts.PRECISIONS, shares[name], linewidth=1, **look)
         record.axhline(0, color="black", linewidth=0.6)
+        record.update_datalim([(0, -1), (0, 1)])
+        record.autoscale_view()
         record.yaxis.get_major_locator().set_params(integer=True)
         record.yaxis.set_major_formatter(lambda value, _: f"{abs(value):,.0f}")
         charts.label(means, "a  Mean AUC", y="AUC")

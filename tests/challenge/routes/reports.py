@@ -14,12 +14,12 @@ def prepare(world, stage):
     gene, challenge, curator = world.browser.shortlist()[0]["gene"], world.challenge, world.curator
     give_verdict(challenge, curator, gene, world.term, "unknown", "")
     outside, _ = add_outside_list(challenge, curator, world.browser, world.term, "A list", ContentFile(gene.encode()))
-    own = {"term": world.term, "gene": gene, "outside_list": outside.pk, "evidence": world.evidence.pk}
+    # By its alias: a link to the sign-in repeats the path, where a real id would pass for a leak.
+    alias = world.browser.gene(gene)["alias"]
+    own = {"term": world.term, "gene": alias, "outside_list": outside.pk, "evidence": world.evidence.pk}
     own |= {"table": "shortlist", "file": "tables/shortlist.tsv"}
     of_evidence = {("evidence-file", "file"): "tables/genes.tsv", ("api:EvidenceTable", "table"): "genes"}
-    # The redirect to the sign-in repeats the path, where a real id would pass for a leak.
-    aliased = {("give-verdict", "gene"): world.browser.gene(gene)["alias"]}
-    keyed = {(name, key): value for name in ACCESS for key, value in own.items()} | of_evidence | aliased
+    keyed = {(name, key): value for name in ACCESS for key, value in own.items()} | of_evidence
     return keyed | {key: value for key, value in own.items() if key != "term"}
 
 
