@@ -98,6 +98,8 @@ def _build_new(config: Config, folder: Path, progress: Progress) -> None:
     write_obo(release / "ontology.obo", known.ontology)
     for data_set in data:
         data_set.write(release / "data" / f"{data_set.settings.name}.tsv", known.aliases, secret)
+    renamed = ((one.settings.name, label, name) for one in data for name, label in one.opaque_names.items())
+    write_table(private / "data_names.tsv", ("data", "label", "name"), sorted(renamed))
     write_documents(release, config)
 
     progress("Scanning the release for leaks")

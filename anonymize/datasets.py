@@ -28,6 +28,8 @@ class MappedData(ABC):
         self.settings, self._names, self._excluded = settings, names, excluded
         self.account = Account(f"data set {settings.name}", settings.file)
         self.genes: set[str] = set()
+        self.opaque_names: dict[str, str] = {}
+        """What `write` called each property or column."""
         self._read()
         self.account.require_half_mapped()
 
@@ -56,7 +58,10 @@ class MappedData(ABC):
 
     def _opaque(self, prefix: str, keys: Iterable[str], secret: Secret) -> dict[str, str]:
         shuffled = secret.shuffled(f"names of {self.settings.name}", keys)
-        return {key: f"{prefix}{number:0{len(str(len(shuffled)))}}" for number, key in enumerate(shuffled, 1)}
+        self.opaque_names = {
+            key: f"{prefix}{number:0{len(str(len(shuffled)))}}" for number, key in enumerate(shuffled, 1)
+        }
+        return self.opaque_names
 
 
 class Network(MappedData):

@@ -15,6 +15,8 @@ def tune_for_batch_work() -> None:
     gc.set_threshold(200_000)
     # Idle BLAS threads would otherwise spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # Once glibc has freed one large block, it reuses smaller ones and stops asking the kernel for each.
+    bytes(30 << 20)
 
 
 def start_child(module: str, *arguments: object, **options: Any) -> "subprocess.Popen[bytes]":

@@ -29,6 +29,10 @@ def drawing(stem: Path, width: float, height: float, formats: tuple[str, ...] = 
     with matplotlib.rc_context(STYLE):
         figure = Figure((width, height), layout="constrained")
         yield figure
+        # Laid out once. Otherwise saving does it anew for each format, after a dry run of the drawing.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
         stem.parent.mkdir(parents=True, exist_ok=True)
         for ending in formats:
             figure.savefig(stem.with_name(f"{stem.name}.{ending}"), dpi=200)

@@ -32,7 +32,7 @@ def pack(root: Path, folders: Iterable[str], kind: str) -> str:
 def open_built(challenge: Challenge) -> BuiltChallenge:
     """Shared between callers: to change it, work on `copy_built`."""
     assert challenge.build is not None
-    return _open(_unpacked(challenge.build.archive))
+    return _open(unpacked(challenge.build.archive))
 
 
 def copy_built(challenge: Challenge, target: Path) -> BuiltChallenge:
@@ -44,7 +44,7 @@ def _open(folder: Path) -> BuiltChallenge:
     return BuiltChallenge(folder)
 
 
-def _unpacked(archive: str) -> Path:
+def unpacked(archive: str) -> Path:
     folder: Path = settings.HOME / "cache" / Path(archive).stem
     if not folder.exists():
         try:

@@ -58,12 +58,12 @@ def evidence(
     ] = None,
 ) -> None:
     """Show the data behind one term's predictions, and test them."""
-    from scoring.folder.release import Release
+    from scoring.folder.private import BuiltChallenge
     from scoring.report.browser import Browser
     from scoring.report.evidence import make_evidence
 
     if out.resolve() == report.resolve():
         raise InputError("the evidence would replace the report; name another folder", out)
-    for finding in make_evidence(Release(folder), Browser(report), term, out, genes):
+    for finding in make_evidence(BuiltChallenge(folder), Browser(report), term, out, genes):
         print(finding)
     print(f"Open {out / 'index.html'}.")

@@ -100,9 +100,9 @@ def write_evidence(evidence_id: int) -> None:
     pending = Evidence.objects.filter(pk=evidence_id, archive="")
     if not (evidence := pending.select_related("report__challenge__build").first()):
         return
-    release = open_built(evidence.report.challenge).release
+    built = open_built(evidence.report.challenge)
     with TemporaryDirectory() as scratch:
-        make_evidence(release, Browser(folder_of(evidence.report)), evidence.term, Path(scratch, FOLDER))
+        make_evidence(built, Browser(folder_of(evidence.report)), evidence.term, Path(scratch, FOLDER))
         pending.update(archive=pack(Path(scratch), [FOLDER], "reports"), problem="")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from challenge.challenges.archives import _unpacked
+from challenge.challenges.archives import unpacked
 from challenge.disclosure import Viewer
 from challenge.reports.models import Evidence, Report, StoredDocument
 from scoring.report.browser import Browser, Row
@@ -17,7 +17,7 @@ PREDICTIONS_PER_TERM = 100
 
 
 def folder_of(document: StoredDocument) -> Path:
-    return _unpacked(document.archive) / FOLDER
+    return unpacked(document.archive) / FOLDER
 
 
 def current_report(viewer: Viewer) -> Report:

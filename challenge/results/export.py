@@ -82,6 +82,7 @@ def _write_texts(challenge: Challenge, places: dict[Submission, str], folder: Pa
     table("rules.tsv", ("version", "created_at", "text"), challenge.rules.order_by("version"))
     table("pages.tsv", ("title", "text"), challenge.pages.all())
     table("announcements.tsv", ("created_at", "title", "text"), challenge.announcements.all())
+    table("verdicts.tsv", ("gene", "term", "mark", "reference", "note"), challenge.verdicts.all())
     folders = {place.partition("/")[0] for place in places.values()}
     controls = " controls/*" * ("controls" in folders)
     commands = (

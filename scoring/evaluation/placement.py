@@ -11,6 +11,7 @@ from scoring.threads import threaded_map
 
 # Small enough that a slab of terms is still in the processor's cache when it is sorted.
 CELLS_AT_ONCE = 1 << 19
+TILE_GENES = 512
 
 
 @dataclass(frozen=True)
@@ -64,5 +65,10 @@ def place_positives(scores: np.ndarray[Any, Any], truth: EvaluationSet) -> Place
 
 def _slab(columns: np.ndarray[Any, Any], genes: Ints, dtype: np.dtype[Any]) -> np.ndarray[Any, Any]:
     """A writable terms × genes copy, gathered along whichever axis is contiguous in memory."""
-    gathered = columns.T.take(genes, axis=1) if columns.flags.f_contiguous else columns[genes].T
-    return np.ascontiguousarray(gathered, dtype)
+    if columns.flags.f_contiguous:
+        return np.ascontiguousarray(columns.T.take(genes, axis=1), dtype)
+    # Tile by tile, a transpose stays in the fastest cache and takes under half the time.
+    slab = np.empty((columns.shape[1], len(genes)), dtype)
+    for start in range(0, len(genes), TILE_GENES):
+        slab[:, start : start + TILE_GENES] = columns[genes[start : start + TILE_GENES]].T
+    return slab

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, NotRequired, TypedDict
@@ -91,6 +92,12 @@ class BuiltChallenge:
     @property
     def gene_ids(self) -> list[str]:
         return self._gene_columns[0]
+
+    def real_data_names(self, data: str, labels: Iterable[str]) -> list[str]:
+        """What the source called these properties or columns of a data set."""
+        rows = zip(*read_columns(self.private / "data_names.tsv", "data", "label", "name"), strict=True)
+        real = {label: name for own, label, name in rows if own == data}
+        return [real.get(label, label) for label in labels]
 
     def set_file(self, name: str) -> Path:
         return set_file(self.private, name)

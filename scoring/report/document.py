@@ -38,10 +38,6 @@ class Document:
 
         with drawing(self.folder / "figures" / name, PAGE_WIDTH, height) as figure:
             yield figure
-            # Laid out once. Otherwise saving does it anew for each format, after a dry run of the drawing.
-            if engine := figure.get_layout_engine():
-                engine.execute(figure)
-                figure.set_layout_engine(None)
         self.blocks.append({"kind": "figure", "name": name, "title": title, "caption": caption})
 
     def table(self, name: str, title: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:

@@ -14,7 +14,7 @@ from scoring.arrays import Floats, Ints
 from scoring.errors import InputError, quoted
 from scoring.figures import COLOURS
 from scoring.folder.datasets import names_of_kind, read_matrix, read_network, read_properties
-from scoring.folder.release import Release
+from scoring.folder.private import BuiltChallenge
 from scoring.formats.tables import read_columns, read_table
 from scoring.methods.features import centred, inverse
 from scoring.report import charts
@@ -57,12 +57,12 @@ class Members:
 
 
 def make_evidence(
-    release: Release, browser: Browser, term_id: str, folder: Path, outside_list: Path | None = None
+    built: BuiltChallenge, browser: Browser, term_id: str, folder: Path, outside_list: Path | None = None
 ) -> list[str]:
     """Returns the outcome of each test as a sentence."""
     if not (term := browser.term(term_id.strip()) or browser.term(term_id.strip().upper())):
         raise InputError(f"{quoted(term_id)} is not one of the challenge's terms; its terms.tsv lists them")
-    everyone = browser.genes()
+    release, everyone = built.release, browser.genes()
     if [gene["alias"] for gene in everyone] != release.genes.names:
         raise InputError("this report is of another challenge", browser.path.parent)
     outside = read_gene_list(outside_list, browser) if outside_list else None
@@ -90,7 +90,7 @@ def make_evidence(
             for at, name in enumerate(names_of_kind(release, kind)):
                 if not at:
                     document.section(title)
-                if finding := write(document, release, name, members):
+                if finding := write(document, built, name, members):
                     document.note(finding)
                     findings.append(finding)
         if outside:
@@ -106,8 +106,8 @@ def make_evidence(
     return findings
 
 
-def _write_matrix(document: Document, release: Release, name: str, members: Members) -> str:
-    values = read_matrix(release, name)[members.positions]
+def _write_matrix(document: Document, built: BuiltChallenge, name: str, members: Members) -> str:
+    values = read_matrix(built.release, name)[members.positions]
     deviations, present = centred(values)
     scaled = deviations * inverse(np.sqrt((deviations**2).sum(axis=1) * inverse(present.sum(axis=1))))[:, None]
     colours, unit = {"cmap": charts.SIGNED, "vmin": -2.5, "vmax": 2.5}, "Standard deviations"
@@ -129,7 +129,9 @@ def _write_matrix(document: Document, release: Release, name: str, members: Memb
             axes.xaxis.get_major_locator().set_params(integer=True)
             charts.label(axes, f"{group.capitalize()} ({len(order):,})", "Column" if axes is panels[-1] else "")
         figure.colorbar(image, ax=panels, label=unit, aspect=30)
-    columns = read_table(release.path / "data" / f"{name}.tsv", ("gene",)).column_names[1:]
+    columns = built.real_data_names(
+        name, read_table(built.release.path / "data" / f"{name}.tsv", ("gene",)).column_names[1:]
+    )
     rows = (
         (members.ids[at], members.symbols[at], group, *values[at].tolist())
         for group, order in orders.items()
@@ -144,9 +146,11 @@ def _similar_together(rows: Floats) -> Ints:
     return leaves_list(linkage(rows, "average")).astype(np.int64) if len(rows) > 2 else np.arange(len(rows))
 
 
-def _write_properties(document: Document, release: Release, name: str, members: Members) -> str:
-    properties = read_properties(release, name)
-    labels = sorted(set(read_columns(release.path / "data" / f"{name}.tsv", "property")[0]))
+def _write_properties(document: Document, built: BuiltChallenge, name: str, members: Members) -> str:
+    properties = read_properties(built.release, name)
+    labels = built.real_data_names(
+        name, sorted(set(read_columns(built.release.path / "data" / f"{name}.tsv", "property")[0]))
+    )
     own = properties[members.positions]
     counts: Floats = own.sum(axis=0)
     everywhere: Floats = properties.mean(axis=0)
@@ -175,8 +179,8 @@ def _write_properties(document: Document, release: Release, name: str, members: 
     return ""
 
 
-def _write_network(document: Document, release: Release, name: str, members: Members) -> str:
-    network = read_network(release, name)
+def _write_network(document: Document, built: BuiltChallenge, name: str, members: Members) -> str:
+    network = read_network(built.release, name)
     network.data[:] = 1
     edges = np.column_stack(triu(network[members.positions][:, members.positions], 1).nonzero()).astype(np.int64)
     if not len(edges):

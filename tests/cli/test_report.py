@@ -72,6 +72,7 @@ def test_evidence_tests_the_network_and_an_outside_list(plain, funcarena):
     assert "in 10,000 random networks" in done.stdout
     assert table(folder / "evidence", "chance-interactions").networks.sum() == 10_000
     assert list(table(folder / "evidence", "genes").query("group == 'predicted'").gene) == list(predicted.gene)
+    assert table(folder / "evidence", "matrix-expression").columns[-1].partition(": ")[2].startswith("array ")
     drawn = {path.name.partition("-")[0] for path in (folder / "evidence" / "figures").iterdir()}
     assert drawn == {"matrix", "properties", "network"}
 

@@ -29,7 +29,7 @@ def _archives(built):
     make_report(built, AnnotationRules().kept_codes(), entries_of_files(files), root / "report" / FOLDER)
     term = built.release.terms.names[np.bincount(built.sets["held-out"].positives.terms).argmax()]
     browser = Browser(root / "report" / FOLDER)
-    make_evidence(built.release, browser, term, root / "evidence" / FOLDER)
+    make_evidence(built, browser, term, root / "evidence" / FOLDER)
     return browser, term, *(pack(root / name, [FOLDER], "reports") for name in ("report", "evidence"))
 
 
