@@ -48,7 +48,7 @@ ENTRIES = (
 def fill_site() -> None:
     # Only this process delivers queued mail; links for people who sign up still reach the console.
     settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-    print("Simulating, building and scoring two challenges. This takes about half a minute.", flush=True)
+    print("Simulating, building and scoring two challenges. This takes up to a minute.", flush=True)
     passwords = {role: secrets.token_urlsafe(9) for role in ("organizer", "team")}
     organizer = create_administrator("organizer@example.org", passwords["organizer"])
     captains = [create_verified_user("team@example.org", passwords["team"])]

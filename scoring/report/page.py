@@ -78,9 +78,9 @@ def _table(block: dict[str, Any], forms: list[tuple[str, str]]) -> str:
     rows = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in block["rows"])
     rest = f"<p>These are the first {shown} rows; the file has all {count:,}.</p>" if count > shown else ""
     return (
-        f"<details><summary>Table: {escape(block['title'])} ({count:,} row{'s' * (count != 1)}) {_links(forms)}"
+        f"<details><summary>Table: {escape(block['title'])} ({count:,} row{'s' * (count != 1)})"
         f'</summary><div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody>'
-        f"</table></div>{rest}</details>"
+        f"</table></div>{rest}</details><p>This table as {_links(forms)}</p>"
     )
 
 
