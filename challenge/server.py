@@ -20,6 +20,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "threads": settings.PAGE_THREADS + settings.UPLOAD_THREADS,
             "worker_class": "gthread",
             "preload_app": True,
+            # Longer than clients and proxies keep an idle connection, so none is closed under a request.
+            "keepalive": 75,
             "graceful_timeout": 5,
             "loglevel": "warning",
             "control_socket_disable": True,

@@ -13,9 +13,14 @@ def load_django() -> None:
 def prepare_site() -> None:
     load_django()
     from django.core.management import call_command
+    from django.db import connection
 
     from challenge.submissions.scoring import rescore_outdated
 
     call_command("migrate", verbosity=0)
     call_command("createcachetable", verbosity=0)
+    if connection.vendor == "postgresql":
+        # Each API request updates its rate limit here, and must not wait for a disk that uploads keep busy.
+        with connection.cursor() as cursor:
+            cursor.execute("ALTER TABLE cache SET UNLOGGED")
     rescore_outdated()
