@@ -87,6 +87,9 @@ class Drill:
     def jobs(self):
         return self.organizer.get("sim/jobs/", page_size=1000)["results"]
 
+    def job_of(self, number):
+        return next(job["id"] for job in self.jobs() if job["title"].startswith(f"Score submission {number} "))
+
     def settle(self):
         wait_for(lambda: all(job["state"] in ("done", "failed") for job in self.jobs()), "every job to end", 180, 1)
 
@@ -132,8 +135,8 @@ class Drill:
 
 def kill_a_worker_in_mid_job(drill):
     number = drill.send(drill.next_team())
-    parent = psutil.Process(drill.worker.process.pid)
-    wait_for(lambda: any("challenge.jobs.child" in _words(child) for child in parent.children()), "a job", pause=0.01)
+    parent, words = psutil.Process(drill.worker.process.pid), {"challenge.jobs.child", str(drill.job_of(number))}
+    wait_for(lambda: any(words <= set(_words(child)) for child in parent.children()), "its job", pause=0.01)
     drill.worker.kill()
     drill.worker.start()
     wait_for(lambda: any("its worker stopped" in job["log"] for job in drill.jobs()), "the sweep", pause=0.5)
@@ -198,7 +201,7 @@ def restart_postgres(drill):
 
 def deliver_a_job_twice(drill):
     number = drill.send(drill.next_team())
-    job = next(job["id"] for job in drill.jobs() if job["title"].startswith(f"Score submission {number} "))
+    job = drill.job_of(number)
     with Celery(broker=drill.redis.url) as broker:
         broker.send_task("work", ("scoring",), queue="scoring")
         drill.organizer.receipt(number)
