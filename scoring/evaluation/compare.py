@@ -1,7 +1,8 @@
 """Score files and write the result tables. The command line and the site both come through here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from scoring.folder.private import BuiltChallenge
 from scoring.folder.release import Release
 from scoring.formats.predictions.read import read_predictions
 from scoring.formats.tables import write_table
+from scoring.threads import threaded_map
 
 
 class ScoredFile(NamedTuple):
@@ -28,10 +30,12 @@ class ScoredFile(NamedTuple):
     """By the name of the evaluation set."""
 
 
-def score_file(path: Path, release: Release, truths: Iterable[EvaluationSet]) -> ScoredFile:
+def score_file(path: Path, release: Release, truths: Collection[EvaluationSet]) -> ScoredFile:
     predictions = read_predictions(path, release.genes, release.terms)
-    results = {truth.name: measure_all(predictions.scores, predictions.attempted, release, truth) for truth in truths}
-    return ScoredFile(make_receipt(release, predictions), results)
+    # Side by side, so that one set's sorting fills the cores while another's last steps use only one.
+    results = threaded_map(partial(measure_all, predictions.scores, predictions.attempted, release), truths)
+    by_name = {truth.name: own for truth, own in zip(truths, results, strict=True)}
+    return ScoredFile(make_receipt(release, predictions), by_name)
 
 
 def measure_all(scores: np.ndarray[Any, Any], attempted: Bools, release: Release, truth: EvaluationSet) -> TermResults:

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
@@ -14,6 +16,10 @@ from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.significance import beats, wins_and_losses
 from scoring.evaluation.uncertainty import central_range, ranks_by_value, resampled_mean_aucs
 from scoring.folder.release import Release, split_category
+from scoring.threads import threaded_map
+
+# Few enough that their measures stay in the processor's cache.
+ENTRIES_AT_ONCE = 16
 
 
 @dataclass
@@ -42,22 +48,29 @@ class Standing:
 
 def coverage(release: Release, attempted: Bools) -> dict[str, float]:
     """The share of each category's terms that an entry attempts. It needs no private data."""
-    return {name: float(attempted[terms].mean()) for name, terms in release.category_masks.items()}
+    return {
+        name: float(np.count_nonzero(attempted & terms) / np.count_nonzero(terms))
+        for name, terms in release.category_masks.items()
+    }
 
 
 def summarize(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> list[Standing]:
     """Each entry's own statistics, by category and then by entry, before any comparison."""
-    scorable = truth.scorable_terms(len(release.terms))
-    covered = [coverage(release, results.attempted) for results in entries.values()]
-    stacked = np.array([results.measures for results in entries.values()])
-    standings = []
-    for category, mask in release.category_masks.items():
-        inside = mask[scorable]
-        statistics = _statistics(stacked.compress(inside, axis=-1)) if entries else []
-        for entry, shares, own in zip(entries, covered, statistics, strict=True):
-            own |= _cafa_statistics(entries[entry].branches, category)
-            standings.append(Standing(entry, category, int(inside.sum()), shares[category], own))
-    return standings
+    scorable, masks = truth.scorable_terms(len(release.terms)), release.category_masks
+    columns = {category: np.flatnonzero(mask[scorable]) for category, mask in masks.items()}
+
+    def of_entries(names: list[str]) -> list[Standing]:
+        stacked = np.array([entries[name].measures for name in names])
+        covered = [coverage(release, entries[name].attempted) for name in names]
+        return [
+            Standing(name, category, len(own), shares[category], found | _cafa_statistics(entries[name], category))
+            for category, own in columns.items()
+            for name, shares, found in zip(names, covered, _statistics(stacked.take(own, axis=-1)), strict=True)
+        ]
+
+    names, order = list(entries), {category: place for place, category in enumerate(masks)}
+    batches = (names[start : start + ENTRIES_AT_ONCE] for start in range(0, len(names), ENTRIES_AT_ONCE))
+    return sorted(chain.from_iterable(threaded_map(of_entries, batches)), key=lambda row: order[row.category])
 
 
 def leaderboard(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> list[Standing]:
@@ -67,21 +80,34 @@ def leaderboard(release: Release, truth: EvaluationSet, entries: Mapping[str, Te
     if not entries or not len(scorable):
         return standings
     aucs = np.array([results["auc"] for results in entries.values()])
+    inside = {name: mask[scorable] for name, mask in release.category_masks.items()}
     # The training set's labels are public, so ranges there would say nothing about new genes.
     resampled = None if truth.kind == Kind.TRAINING else _resample(release, truth, entries)
-    for index, mask in enumerate(release.category_masks.values()):
+
+    @cache
+    def record(category: str, rivals: tuple[int, ...]) -> Ints:
+        """The rivals' wins and their losses. Those on all terms are sums, of parts that are mostly known by then."""
+        if category == ALL_TERMS:
+            total: Ints = np.sum([record(part, rivals) for part in inside if part != ALL_TERMS], axis=0)
+            return total
+        terms = inside[category]
+        theirs = aucs[:, terms].take(rivals, axis=0)
+        return np.array(wins_and_losses(theirs, positives[terms], negatives[terms], release.test))
+
+    def compare(index: int) -> None:
         rows = standings[index * len(entries) : (index + 1) * len(entries)]
-        inside, ranked = mask[scorable], np.array([not row.partial for row in rows])
-        if not inside.any():
-            continue
-        rivals = [row for row in rows if not row.partial]
-        if rivals:
-            record = wins_and_losses(aucs[ranked][:, inside], positives[inside], negatives[inside], release.test)
-            for row, wins, losses in zip(rivals, *record, strict=True):
-                row.wins, row.losses = int(wins), int(losses)
+        if not rows[0].terms:
+            return
+        ranked = np.array([not row.partial for row in rows])
+        if rivals := [row for row in rows if not row.partial]:
+            wins, losses = record(rows[0].category, tuple(np.flatnonzero(ranked).tolist())).tolist()
+            for row, won, lost in zip(rivals, wins, losses, strict=True):
+                row.wins, row.losses = won, lost
             _rank(rivals, release.rank_by)
         if resampled is not None:
             _add_ranges(rows, ranked, resampled[index])
+
+    list(threaded_map(compare, range(len(inside))))
     return standings
 
 
@@ -116,10 +142,9 @@ def _statistics(values: Floats) -> list[dict[str, float]]:
     return [dict(zip(names, row, strict=True)) for row in table.tolist()]
 
 
-def _cafa_statistics(branches: dict[str, list[float]], category: str) -> dict[str, float]:
-    rows = [
-        values for branch, values in branches.items() if category == ALL_TERMS or branch == split_category(category)[0]
-    ]
+def _cafa_statistics(results: TermResults, category: str) -> dict[str, float]:
+    own = split_category(category)[0]
+    rows = [values for branch, values in results.branches.items() if category == ALL_TERMS or branch == own]
     return {name: fmean(values) for name, values in zip(CAFA_MEASURES, zip(*rows, strict=True), strict=False)}
 
 
@@ -140,7 +165,7 @@ def _rank(rivals: list[Standing], rank_by: str) -> None:
 def _resample(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> Floats:
     categories = [name for name in release.category_masks if name != ALL_TERMS]
     groups = np.array([categories.index(name) for name in release.term_categories])
-    share_below = np.column_stack([results.share_below for results in entries.values()])
+    share_below = [results.share_below for results in entries.values()]
     return resampled_mean_aucs(truth, share_below, groups, len(categories))
 
 

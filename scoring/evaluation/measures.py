@@ -68,7 +68,10 @@ def measures_of(placement: Placement) -> Floats:
     if not len(placement.pairs):
         return np.empty((len(MEASURES), 0))
     # Best first within each term. This also makes every sum independent of the order of genes.
-    order = np.lexsort((-placement.scores, placement.pairs.terms))
+    order = np.argsort(-placement.scores)
+    # NumPy sorts small integers by radix, so this takes a third of the time of `lexsort`.
+    terms = placement.pairs.terms.astype(np.min_scalar_type(placement.pairs.terms[-1]))
+    order = order[np.argsort(terms[order], kind="stable")]
     above, tied, negatives = placement.above[order], placement.tied[order], placement.negatives
     new_term = np.diff(placement.pairs.terms, prepend=-1) != 0
     starts, positives = _runs(new_term)

@@ -10,8 +10,8 @@ from scoring.evaluation.sets import EvaluationSet
 from scoring.threads import threaded_map
 
 # Small enough that a slab of terms is still in the processor's cache when it is sorted.
-CELLS_AT_ONCE = 1 << 19
-TILE_GENES = 512
+CELLS_AT_ONCE = 1 << 20
+TILE_GENES = 256
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,14 @@ def place_positives(scores: np.ndarray[Any, Any], truth: EvaluationSet) -> Place
         for not_negative in (positives, truth.left_out.of_terms(start, start + step)):
             slab[not_negative.terms - start, slot[not_negative.genes]] = np.inf
         slab.sort(axis=1)
-        lower, not_higher = np.empty((2, len(own)), np.int64)
+        # What lies below the next number up is not higher, so one search finds both ends of each tie.
+        with np.errstate(over="ignore"):
+            bounds = np.column_stack([own, np.nextafter(own, np.inf)])
+        below = np.empty(bounds.shape, np.int64)
         edges = np.searchsorted(positives.terms, np.arange(start, start + len(slab) + 1)).tolist()
         for ranked, first, last in zip(slab, edges, edges[1:], strict=False):
-            if first < last:
-                lower[first:last] = ranked.searchsorted(own[first:last], "left")
-                not_higher[first:last] = ranked.searchsorted(own[first:last], "right")
-        return own, lower, not_higher
+            below[first:last] = ranked.searchsorted(bounds[first:last])
+        return own, below[:, 0], below[:, 1]
 
     parts = zip(*threaded_map(place, range(0, term_count, step)), strict=True)
     own, lower, not_higher = map(np.concatenate, parts)

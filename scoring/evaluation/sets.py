@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from scoring.arrays import Ints, Pairs
+from scoring.arrays import Bools, Ints, Pairs
 
 
 class Kind(StrEnum):
@@ -37,11 +37,10 @@ class EvaluationSet:
         return positives, len(self.genes) - positives - left_out
 
     def scorable_terms(self, term_count: int) -> Ints:
-        positives, negatives = self.counts(term_count)
-        return np.flatnonzero((positives > 0) & (negatives > 0))
+        return np.flatnonzero(self._scorable(term_count))
 
     def scorable_positives(self, term_count: int) -> Pairs:
-        return self.positives.where(np.isin(self.positives.terms, self.scorable_terms(term_count)))
+        return self.positives.where(self._scorable(term_count)[self.positives.terms])
 
     def digest(self) -> str:
         digest = hashlib.sha256()
@@ -49,3 +48,7 @@ class EvaluationSet:
             for part in (self.genes, pairs.genes, pairs.terms):
                 digest.update(len(part).to_bytes(8, "little") + part.astype("<i8").tobytes())
         return digest.hexdigest()
+
+    def _scorable(self, term_count: int) -> Bools:
+        positives, negatives = self.counts(term_count)
+        return (positives > 0) & (negatives > 0)

@@ -1,8 +1,10 @@
 """How much mean AUCs and their ranks would move with another draw of genes."""
 
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from scoring.arrays import Floats, Ints
 from scoring.evaluation.sets import EvaluationSet
@@ -10,43 +12,68 @@ from scoring.threads import threaded_map
 
 RESAMPLES = 1000
 RESAMPLES_AT_ONCE = 50
+POSITIVES_AT_ONCE = 512
 SEED = 2008
 
 
-def resampled_mean_aucs(truth: EvaluationSet, share_below: Floats, groups: Ints, group_count: int) -> Floats:
+def resampled_mean_aucs(truth: EvaluationSet, share_below: Sequence[Floats], groups: Ints, group_count: int) -> Floats:
     """Mean AUC as (groups + 1) × resamples × entries; the last group is all terms together.
 
-    `share_below` is positives × entries, and `groups` gives the group of each of the release's terms.
+    `share_below` has an array for each entry, and `groups` gives the group of each of the release's terms.
     A resample weights each positive by how often its gene was drawn, while it keeps its place among
     the negatives. A term whose positives were all missed drops out; so may a group, which gives NaN.
     """
     pairs = truth.scorable_positives(len(groups))
-    order = np.argsort(groups[pairs.terms], kind="stable")
-    terms, share_below = pairs.terms[order], share_below[order]
-    slots = np.searchsorted(truth.genes, pairs.genes[order])
-    starts = np.flatnonzero(np.diff(terms, prepend=-1))
-    own_term = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(terms)))
-    pair_edges = np.searchsorted(groups[terms], np.arange(group_count + 1))
-    term_edges = np.searchsorted(starts, pair_edges)
+    counts = _draw_genes(len(truth.genes))
+    slots = np.searchsorted(truth.genes, pairs.genes)
+    sizes = np.bincount(pairs.terms, minlength=len(groups))
+    starts = np.cumsum(sizes) - sizes
 
-    def resample(batch: int) -> tuple[Floats, Ints]:
-        """Each positive's weight within its term, and how many terms each group has left."""
-        random, genes = np.random.default_rng([SEED, batch]), len(truth.genes)
-        drawn = [np.bincount(draw, minlength=genes) for draw in random.integers(genes, size=(RESAMPLES_AT_ONCE, genes))]
-        weights = np.array(drawn, np.float64).take(slots, axis=1)
-        totals = np.add.reduceat(weights, starts, axis=1)
-        weights /= np.maximum(totals, 1).take(own_term, axis=1)
-        return weights, np.array([np.count_nonzero(totals[:, a:b], axis=1) for a, b in pairwise(term_edges)])
+    def add_up(terms: Ints) -> tuple[int, Floats, Ints]:
+        """For some terms of one group: the sum of their AUCs, and how many of them are left."""
+        # Terms of one size make one array, of terms × positives.
+        alike = [starts[terms[sizes[terms] == size], None] + np.arange(size) for size in sorted(set(sizes[terms]))]
+        own = np.concatenate(alike, axis=None)
+        weights, left = counts[slots[own]].astype(np.float64), np.zeros(RESAMPLES, np.int64)
+        for places, run in zip(alike, np.split(weights, np.cumsum([one.size for one in alike])), strict=False):
+            by_term = run.reshape(*places.shape, RESAMPLES)
+            drawn = by_term.sum(axis=1, keepdims=True)
+            left += np.count_nonzero(drawn, axis=(0, 1))
+            by_term /= np.maximum(drawn, 1)
+        return groups[terms[0]], weights.T @ np.array([shares.take(own) for shares in share_below]).T, left
 
-    parts = []
-    # The products stay on this thread: BLAS has threads of its own, and nesting them is many times slower.
-    for weights, counts in threaded_map(resample, range(RESAMPLES // RESAMPLES_AT_ONCE)):
-        sums = np.array([weights[:, a:b] @ share_below[a:b] for a, b in pairwise(pair_edges)])
-        with np.errstate(invalid="ignore"):
-            parts.append(np.vstack([sums, [sums.sum(axis=0)]]) / np.vstack([counts, counts.sum(axis=0)])[..., None])
-    means: Floats = np.concatenate(parts, axis=1)
+    terms_left = np.zeros((group_count + 1, RESAMPLES))
+    sums = np.zeros((*terms_left.shape, len(share_below)))
+    # BLAS's own threads wait for each other, which takes many times as long on a busy machine.
+    with threadpool_limits(1, "blas"):
+        for group, part, left in threaded_map(add_up, _batches(groups, sizes)):
+            sums[group] += part
+            terms_left[group] += left
+    sums[-1], terms_left[-1] = sums.sum(axis=0), terms_left.sum(axis=0)
+    with np.errstate(invalid="ignore"):
+        sums /= terms_left[..., None]
     # A matrix product may add equal columns in different orders; equal entries must still tie.
-    return means.round(12)
+    return sums.round(12, out=sums)
+
+
+def _draw_genes(genes: int) -> NDArray[np.uint8]:
+    """Genes × resamples: how often each was drawn."""
+    counts = np.empty((genes, RESAMPLES), np.uint8)
+    for batch, start in enumerate(range(0, RESAMPLES, RESAMPLES_AT_ONCE)):
+        draws = np.random.default_rng([SEED, batch]).integers(genes, size=(RESAMPLES_AT_ONCE, genes))
+        counts[:, start : start + RESAMPLES_AT_ONCE] = np.array(
+            [np.bincount(draw, minlength=genes) for draw in draws]
+        ).T
+    return counts
+
+
+def _batches(groups: Ints, positives: Ints) -> Iterator[Ints]:
+    """The terms that have positives, a few of one group and of similar size at a time."""
+    for group in range(groups.max() + 1):
+        terms = np.flatnonzero((groups == group) & (positives > 0))
+        terms = terms[np.argsort(positives[terms], kind="stable")]
+        if len(terms):
+            yield from np.split(terms, np.flatnonzero(np.diff(np.cumsum(positives[terms]) // POSITIVES_AT_ONCE)) + 1)
 
 
 def central_range(samples: Floats | Ints) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ from scoring.files import whole_or_nothing
 from scoring.folder.release import Release
 from scoring.formats.account import Account
 from scoring.formats.axis import Axis
-from scoring.formats.tables import read_columns, read_table
+from scoring.formats.tables import REPEATED_TEXT, read_columns, read_table
 from scoring.standards.files import read_standard
 from scoring.standards.standard import Standard
 
@@ -109,7 +109,7 @@ class BuiltChallenge:
 
     def _read_set(self, record: SetRecord) -> EvaluationSet:
         path, kind = self.set_file(record["name"]), Kind(record["kind"])
-        table = read_table(path, ("gene", "term", "status"))
+        table = read_table(path, ("gene", "term", "status"), REPEATED_TEXT)
         genes, terms = self.release.positions(table, path)
         positive = STATUSES.column_positions(table["status"]) == STATUSES.position(POSITIVE)
         if kind == Kind.PROSPECTIVE:

@@ -13,7 +13,7 @@ from scoring.errors import InputError
 from scoring.evaluation.names import ALL_TERMS, WINS, ZTest
 from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.formats.axis import UNKNOWN, Axis
-from scoring.formats.tables import read_columns, read_table
+from scoring.formats.tables import REPEATED_TEXT, read_columns, read_table
 
 
 class Release:
@@ -64,7 +64,7 @@ class Release:
     @cached_property
     def labels(self) -> Pairs:
         path = self.path / "labels.tsv"
-        return Pairs.of(*self.positions(read_table(path, ("gene", "term")), path))
+        return Pairs.of(*self.positions(read_table(path, ("gene", "term"), REPEATED_TEXT), path))
 
     def training_set(self) -> EvaluationSet:
         return EvaluationSet(Kind.TRAINING.value, Kind.TRAINING, self.training_genes, self.labels)

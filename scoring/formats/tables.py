@@ -9,6 +9,10 @@ from pyarrow import csv as arrow_csv
 
 from scoring.errors import InputError
 
+TEXT = pa.string()
+# For a long column of few names: each distinct one is held, and looked up, once.
+REPEATED_TEXT = pa.dictionary(pa.int32(), TEXT)
+
 
 def as_text(cell: str) -> str:
     """Keep a spreadsheet from running a user's text as a formula."""
@@ -24,14 +28,14 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[objec
         writer.writerows(rows)
 
 
-def read_table(path: Path, text_columns: Sequence[str]) -> pa.Table:
+def read_table(path: Path, text_columns: Sequence[str], text_type: pa.DataType = TEXT) -> pa.Table:
     """The named columns stay text whatever they look like; the others are inferred."""
     try:
         table = arrow_csv.read_csv(
             path,
             arrow_csv.ReadOptions(block_size=16 << 20),
             arrow_csv.ParseOptions(delimiter="\t"),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(text_columns, pa.string())),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(text_columns, text_type)),
         )
     except FileNotFoundError:
         raise InputError("this file of the built challenge is missing", path) from None

@@ -74,11 +74,15 @@ def read_blocks(path: Path) -> Generator[Block, None, None]:
                 data = b"".join((rest, memoryview(chunk)[:end]))
                 if not data.isspace():
                     yield Block(line, data)
-                line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-                rest = b""
+                line, rest = line + count_lines(data), b""
             rest += chunk[end:]
     if rest.strip():
         yield Block(line, rest + b"\n")
+
+
+def count_lines(data: bytes) -> int:
+    # Several times faster than `bytes.count`, and other threads run meanwhile.
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def read_document(path: Path) -> Generator[bytes, None, None]:
@@ -110,7 +114,7 @@ def read_rows(path: Path) -> Iterator[Row]:
         return
     separator, held = "", list[Line]()
     for block in read_blocks(path):
-        Limit.ROWS.check(block.first_line - 1 + block.data.count(b"\n"), path)
+        Limit.ROWS.check(block.first_line - 1 + count_lines(block.data), path)
         text = decode(block.data).replace("\N{NO-BREAK SPACE}", " ")
         lines = [
             line

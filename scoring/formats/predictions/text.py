@@ -27,7 +27,8 @@ from scoring.formats.predictions.matrix import (
     check_range,
     column_positions,
 )
-from scoring.formats.text import Block, decode, read_blocks, split_cells
+from scoring.formats.tables import REPEATED_TEXT
+from scoring.formats.text import Block, count_lines, decode, read_blocks, split_cells
 from scoring.limits import Limit
 from scoring.threads import threaded_map
 
@@ -59,14 +60,10 @@ def _joined(blocks: Iterator[Block], most: int) -> Iterator[Block]:
             yield Block(first_line, b"".join(pieces))
             pieces = []
         first_line = first_line if pieces else block.first_line
-        next_line = block.first_line + _count_lines(block.data)
+        next_line = block.first_line + count_lines(block.data)
         pieces.append(block.data)
     if pieces:
         yield Block(first_line, b"".join(pieces))
-
-
-def _count_lines(data: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def _below(block: Block, line: int) -> Block:
@@ -217,8 +214,7 @@ class PairParser(Parser):
     def __init__(self, path: Path, layout: PairLayout, genes: Axis, terms: Axis) -> None:
         super().__init__(path, layout.separator, layout.width, MatrixBuilder("gene, term, score", genes, terms))
         self.layout = layout
-        name = pa.dictionary(pa.int32(), pa.string())
-        types = {layout.gene: name, layout.term: name, layout.score: pa.float64()}
+        types = {layout.gene: REPEATED_TEXT, layout.term: REPEATED_TEXT, layout.score: pa.float64()}
         spare = dict.fromkeys(range(layout.width), pa.binary())
         self.types = {str(index): kind for index, kind in (spare | types).items()}
 
@@ -235,6 +231,6 @@ class PairParser(Parser):
         table = read_csv(data, self.types, self.separator)
         layout = self.layout
         genes, terms, scores = (table.column(at).chunk(0) for at in (layout.gene, layout.term, layout.score))
-        if table.num_rows != _count_lines(data):
+        if table.num_rows != count_lines(data):
             raise ValueError("an open quote swallowed lines")
         return check_pairs(self.builder, genes, terms, scores)
