@@ -28,7 +28,8 @@ def login(
     if not token:
         print(f"Create a token at {url.rstrip('/')}/account/tokens/new/", file=sys.stderr)
     site = Site(url, token or prompt("Token", hide_input=True, err=True))
-    account = site.get("account/")
+    # No second attempt: here, an address that does not answer is most likely mistyped.
+    account = site.get_once("account/")
     site.remember()
     print(json.dumps(account) if as_json else f"Signed in to {site.url} as {account['email']}.")
 

@@ -55,7 +55,10 @@ class Site:
         return response if response.status_code in allow else checked(response)
 
     def get(self, path: str, **query: Any) -> Any:
-        response = persist(lambda: self.request("GET", path, params=query))
+        return persist(lambda: self.get_once(path, **query))
+
+    def get_once(self, path: str, **query: Any) -> Any:
+        response = self.request("GET", path, params=query)
         try:
             return response.json()
         except ValueError:

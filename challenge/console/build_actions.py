@@ -31,8 +31,8 @@ class BuildFromForm(Building):
         "Build from source files",
         "Upload and build",
     )
-    ontology = forms.FileField(help_text="OBO.")
-    annotations = forms.FileField(help_text="GAF, or a table of gene and term.")
+    ontology = forms.FileField(help_text="OBO, OBO Graphs JSON, or OWL as RDF/XML.")
+    annotations = forms.FileField(help_text="GAF, GPAD, or a table of gene and term.")
     evidence = forms.ChoiceField(choices=EVIDENCE, initial="any")
     gene = forms.ChoiceField(
         label="A gene is", choices=[("id", "An id"), ("symbol", "A symbol, with all its products")], initial="id"
@@ -126,5 +126,5 @@ class AddSnapshot(Building):
 
 
 def _data_name(file_name: str) -> str:
-    stem = re.sub(r"(?i)(\.(tsv|csv|txt|tab|pcl|gz|zst|zip))+$", "", file_name)
+    stem = re.sub(r"(?i)(\.(tsv|csv|txt|tab|pcl|xlsx?|ods|gz|bz2|xz|zst|zip))+$", "", file_name)
     return slugify(stem.replace(".", "-"))[:50] or "data"

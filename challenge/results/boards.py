@@ -15,7 +15,7 @@ from challenge.jobs.models import Job
 from challenge.jobs.tasks import task
 from challenge.results.models import Board, Placing, Result
 from challenge.results.signals import boards_refreshed
-from challenge.results.store import load_result
+from challenge.results.store import load_results
 from challenge.submissions.counting import counted
 from challenge.submissions.models import Submission
 from challenge.teams.services import team_addresses
@@ -93,11 +93,13 @@ def _is_current(round_: Round, truth: TruthSet, entries: list[Entry]) -> bool:
 
 
 def _refresh(round_: Round, truth: TruthSet) -> None:
+    replaced = round_.boards.filter(truth=truth).first()
     entries = _entries(round_, truth)
-    if _is_current(round_, truth, entries):
+    if replaced and replaced.fingerprint == _fingerprint(entries):
         return
     built = open_built(round_.challenge)
-    results = {str(entry.submission_id): load_result(entry.stored_name) for entry in entries if entry.result_id}
+    stored = {str(entry.submission_id): entry.stored_name for entry in entries if entry.result_id}
+    results = dict(zip(stored, load_results(stored.values()), strict=True))
     standings: dict[int, list[dict[str, Any]]] = {entry.submission_id: [] for entry in entries}
     for standing in leaderboard(built.release, built.sets[truth.name], results):
         standings[int(standing.entry)].append(vars(standing))
@@ -109,9 +111,13 @@ def _refresh(round_: Round, truth: TruthSet) -> None:
 
     with round_.challenge.locked():
         fresh = round_.challenge.rounds.filter(pk=round_.pk).first()
-        # Whatever changed the entries meanwhile has also queued another refresh.
-        if not fresh or _entries(fresh, truth) != entries:
+        if not fresh:
             return
+        if _entries(fresh, truth) != entries:
+            request_refresh(round_.challenge)
+            # Uploads can come faster than boards are computed, and the live board must move all the same.
+            if fresh.stage != Round.Stage.OPEN or fresh.boards.filter(truth=truth).first() != replaced:
+                return
         round_.boards.filter(truth=truth).delete()
         board = Board.objects.create(round=round_, truth=truth, fingerprint=_fingerprint(entries))
         Placing.objects.bulk_create(

@@ -1,5 +1,6 @@
 """Arrange disclosed rows for the pages. Numbers are formatted here because templates are slow at it."""
 
+from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -37,15 +38,20 @@ def grid(rows: list[dict[str, Any]], measure: str) -> list[dict[str, Any]]:
 
 
 def measure_table(standings: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each standing gains `means`: one text for each measure, and `cafa`, which is empty if none has those."""
-    cafa = CAFA_MEASURES if any("fmax" in standing for standing in standings) else {}
+    """Each standing gains `means`, its cells, and `cafa`: whether those end with CAFA's measures."""
+    cafa = any("fmax" in standing for standing in standings)
+    names = list(map(statistic_of, MEASURES | CAFA_MEASURES if cafa else MEASURES))
     return [
         standing
-        | {"means": [decimal(standing.get(f"mean_{name}")) for name in MEASURES]}
-        | {"cafa": [decimal(standing.get(name)) for name in cafa]}
+        | {"means": number_cells(map(standing.get, names)), "cafa": cafa}
         | {"partial": standing["coverage"] < LEAST_COVERAGE}
         for standing in standings
     ]
+
+
+def number_cells(values: Iterable[object]) -> SafeString:
+    # A number's text needs no escaping.
+    return SafeString("".join(f'<td class="number">{decimal(value)}</td>' for value in values))
 
 
 def balance_shade(wins: int, losses: int, largest: int) -> str:

@@ -1,6 +1,7 @@
 """Per-term tables in storage."""
 
 import secrets
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 
 from django.core.files import File
@@ -12,6 +13,7 @@ from scoring.evaluation.leaderboard import summarize
 from scoring.evaluation.measures import SCORER_VERSION, TermResults
 from scoring.evaluation.sets import EvaluationSet
 from scoring.folder.release import Release
+from scoring.threads import threaded_map
 
 
 def store_result(submission: Submission, release: Release, truth: EvaluationSet, results: TermResults) -> Result:
@@ -29,4 +31,9 @@ def store_result(submission: Submission, release: Release, truth: EvaluationSet,
 
 def load_result(stored_name: str) -> TermResults:
     with default_storage.open(stored_name) as file:
-        return TermResults.load(file)
+        return TermResults.load(BytesIO(file.read()))
+
+
+def load_results(stored_names: Iterable[str]) -> Iterator[TermResults]:
+    """Several at a time, since each may be a request to S3."""
+    return threaded_map(load_result, stored_names)

@@ -123,7 +123,7 @@ def term(request: HttpRequest, slug: str, term: str) -> HttpResponse:
         boards=boards,
         board=shown,
         page=page,
-        rows=[row | {"numbers": [row[name] for name in MEASURES]} for row in page],
+        rows=[row | {"numbers": layout.number_cells(map(row.get, MEASURES))} for row in page],
         genes=_revealed_positives(viewer, shown.truth, term) if shown else [],
     )
 

@@ -26,8 +26,9 @@ from challenge.uploads.receiving import Received
 from scoring.limits import Limit
 
 UNFINISHED_PER_TEAM = 10
-# Longer than storing the largest upload can take.
+# Together, longer than storing an upload can take.
 ARRIVAL_TIME = timedelta(minutes=5)
+SLOWEST_BYTES_A_SECOND = 2 << 20
 
 
 def begin_upload(team: Team, sender: User, file_name: str, length: int) -> Upload:
@@ -95,7 +96,11 @@ def _reserve(upload: Upload, last: Received) -> Submission:
 
 def drop_abandoned() -> None:
     """Free the quota of uploads whose server died while storing them. None was acknowledged."""
-    Submission.objects.filter(state=Submission.State.ARRIVING, received_at__lt=timezone.now() - ARRIVAL_TIME).delete()
+    arriving = Submission.objects.filter(state=Submission.State.ARRIVING)
+    for one in arriving.select_related("upload"):
+        storing = timedelta(seconds=(one.upload.length - one.upload.offset) / SLOWEST_BYTES_A_SECOND)
+        if one.received_at + ARRIVAL_TIME + storing < timezone.now():
+            arriving.filter(pk=one.pk).delete()
 
 
 @contextmanager

@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from challenge.disclosure import Need
+from challenge.teams.queries import workspace_of
 from challenge.teams.services import invitations_to
-from challenge.teams.views import workspace_of
 from challenge.web.actions import signed_in
 from challenge.web.api import OPEN_TO_READ, Record, Serializer, Table
 

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -7,8 +5,8 @@ from django.utils import timezone
 from challenge.disclosure import Need, look_up
 from challenge.refusal import Refused
 from challenge.submissions.counting import counted
-from challenge.submissions.quota import current_quota, round_to_submit_to
-from challenge.teams.models import Team
+from challenge.submissions.quota import round_to_submit_to
+from challenge.teams.queries import workspace_of
 from challenge.web.pages import challenge_page, paged
 
 
@@ -36,12 +34,3 @@ def workspace(request: HttpRequest, slug: str) -> HttpResponse:
         pending=any(submission.pending for submission in page),
         counting=[entry for round_ in viewer.challenge.rounds.all() for entry in counted(round_, team)],
     )
-
-
-def workspace_of(team: Team) -> dict[str, Any]:
-    return {
-        "team": team,
-        "members": team.seats.select_related("user"),
-        "invitations": team.invitations.select_related("challenge"),
-        "quota": current_quota(team),
-    }

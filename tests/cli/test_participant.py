@@ -7,6 +7,7 @@ import pytest
 
 from challenge.client import transfer
 from challenge.client.site import Site as Connection
+from tests.stack.services import free_port
 from tests.stack.site import Site
 
 pytestmark = pytest.mark.xdist_group("participant")
@@ -31,6 +32,8 @@ def test_login_download_submit_and_status(team, funcarena):
 
     assert "funcarena login" in run("status", "sim", fails=True).stderr
     assert "Invalid token" in run("login", team.site.url, "--token", "0" * 64, fails=True).stderr
+    unanswered = run("login", f"http://127.0.0.1:{free_port()}", "--token", team.token, fails=True).stderr
+    assert ("cannot reach" in unanswered, "Trying again" in unanswered) == (True, False)
     assert "captain@example.org" in run("login", team.site.url, "--token", team.token).stdout
     assert (folder / "config/funcarena/login.json").stat().st_mode & 0o077 == 0
     run("download", "sim")

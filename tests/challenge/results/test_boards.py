@@ -7,9 +7,13 @@ import pytest
 from django.core import mail
 from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from challenge.accounts.models import User
 from challenge.audit.models import Event
+from challenge.results import boards
+from challenge.submissions.models import Submission
+from challenge.submissions.scoring import score
 from challenge.teams.services import create_team
 
 
@@ -58,6 +62,27 @@ def test_the_live_board_can_be_switched_off(entered):
     assert [row["set"] for row in entered.get("captain", f"submissions/{entered.ours.pk}/results/")["results"]] == [
         "training"
     ]
+
+
+@pytest.mark.parametrize("still_open", [True, False])
+def test_a_board_that_is_outdated_when_done_is_kept_only_while_the_round_is_open(entered, monkeypatch, still_open):
+    newer, compare = entered.submit("rival", skill=50), boards.leaderboard
+    score.run(newer.pk)
+    if not still_open:
+        entered.pass_deadline()
+
+    def compare_while_a_team_withdraws(release, truth, results):
+        if truth.name == "live":
+            Submission.objects.filter(pk=entered.ours.pk).update(withdrawn_at=timezone.now())
+        return compare(release, truth, results)
+
+    monkeypatch.setattr(boards, "leaderboard", compare_while_a_team_withdraws)
+    boards.refresh_boards.run(entered.challenge.pk)
+    assert entered.board("live")["Theirs"]["entry"] == (newer if still_open else entered.theirs).pk
+    monkeypatch.undo()
+    entered.run_jobs()
+    assert entered.board("live")["Theirs"]["entry"] == newer.pk
+    assert entered.board("live").get("Ours", {}).get("status") == (None if still_open else "withdrawn")
 
 
 def test_a_team_page_gives_the_change_between_rounds(entered):

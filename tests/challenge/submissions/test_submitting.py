@@ -108,6 +108,10 @@ def test_a_failed_write_to_storage_costs_no_quota(world, monkeypatch):
 def test_the_sweep_frees_the_quota_of_an_upload_whose_server_died(world):
     world.submit()
     Submission.objects.update(state="arriving", received_at=timezone.now() - timedelta(hours=1))
+    Upload.objects.update(length=8 << 30)
+    drop_abandoned()
+    assert quota(world) == (2, 19), "so large a file may still be on its way to storage"
+    Upload.objects.update(length=1 << 30)
     drop_abandoned()
     assert quota(world) == (3, 20)
 
