@@ -3,6 +3,8 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 BENCHMARKS ?= commands forms site report studies cafa
+# Without bytecode, every command and job would compile the sources anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-stack faults bench constraints
 

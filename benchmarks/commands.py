@@ -18,15 +18,18 @@ FORMS = {
     "dense.npy": ("pyarrow_scors",),
     "dense.parquet": ("pyarrow_scors",),
 }
+SMALL_GENES = 1500
 HEADER = "\n| Work | Time | Peak memory | |\n|---|---|---|---|"
 
 
 def make_inputs() -> None:
+    from anonymize.simulate.sources import write_sources
     from benchmarks import inputs
 
     built = inputs.paper_sized_challenge(SCRATCH)
     for name in FORMS:
         inputs.predictions(built, SCRATCH / name)
+    write_sources(SCRATCH / "small-sources", genes=SMALL_GENES)
 
 
 def bench_scoring() -> None:
@@ -53,6 +56,22 @@ def check_agreement(output: str, results: Path) -> None:
             raise RuntimeError(f"mean AUC on {row['set']}: ours {row['mean_auc']}, theirs {theirs[row['set']]}")
 
 
+def bench_small() -> None:
+    """Here nearly all is start-up."""
+    print(HEADER)
+    folder, file = SCRATCH / "small", SCRATCH / "small.tsv"
+    afresh = partial(shutil.rmtree, folder, ignore_errors=True)
+    commands = {
+        "build": (SCRATCH / "small-sources/challenge.toml", "--out", folder),
+        "predict": ("diffusion", folder, "--out", file),
+        "check": (folder, file),
+        "score": (folder, file, "--out", SCRATCH / "results"),
+    }
+    for name, arguments in commands.items():
+        timing = time_command(*FUNCARENA, name, *arguments, before=afresh if name == "build" else lambda: None)
+        report(f"`{name}`, {SMALL_GENES:,} genes", timing)
+
+
 def bench_yeast() -> None:
     if not YEAST.exists():
         print("\nNo yeast data: set BENCH_YEAST to its challenge.toml.")
@@ -73,4 +92,5 @@ def bench_yeast() -> None:
 if __name__ == "__main__":
     in_a_process(make_inputs)
     bench_scoring()
+    bench_small()
     bench_yeast()

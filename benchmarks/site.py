@@ -31,13 +31,43 @@ def upload(team: Person) -> tuple[int, float]:
     return reply["id"], datetime.fromisoformat(reply["received_at"]).timestamp()
 
 
-def bench_uploads(site: Site, organizer: Person, teams: list[Person]) -> None:
+def wait_until_idle(organizer: Person) -> None:
     def idle() -> bool:
         return all(job["state"] == "done" for job in organizer.get("sim/jobs/")["results"])
 
+    wait_for(idle, "the workers", seconds=900, pause=0.5)
+
+
+def bench_commands(site: Site, commands: dict[str, tuple[object, ...]]) -> None:
+    for title, arguments in commands.items():
+        start = time.perf_counter()
+        site.run(*arguments)
+        print(f"| {title} | {time.perf_counter() - start:.2f} s |", flush=True)
+
+
+def bench_client(site: Site, team: Person) -> None:
+    commands = {
+        "`login`": ("login", site.url, "--token", team.token),
+        "`download`": ("download", "sim"),
+        "`submit --wait`: check, upload and score the dense TSV": ("submit", "sim", FILE, "--wait"),
+        "`status`": ("status", "sim"),
+    }
+    bench_commands(site, commands)
+
+
+def bench_backup(site: Site, postgres: Postgres) -> None:
+    archive = site.folder / "backup.zip"
+    stored = sum(path.stat().st_size for path in (site.folder / "home/files").rglob("*"))
+    bench_commands(site, {f"`backup`, {stored / 1e9:.1f} GB": ("backup", archive)})
+    with TemporaryDirectory(dir=SCRATCH) as folder:
+        bench_commands(Site(Path(folder), DATABASE_URL=postgres.new_database()), {"`restore`": ("restore", archive)})
+    archive.unlink()
+
+
+def bench_uploads(site: Site, organizer: Person, teams: list[Person]) -> None:
     waits = []
     for team in teams[:3]:
-        wait_for(idle, "the workers", pause=0.5)
+        wait_until_idle(organizer)
         number, last_byte = upload(team)
         assert team.receipt(number)["state"] == "scored"
         waits.append(time.time() - last_byte)
@@ -113,15 +143,21 @@ if __name__ == "__main__":
             "DATABASE_URL": postgres.new_database(),
             "REDIS_URL": broker.url,
             "FUNCARENA_API_RATE": "9999/minute",
+            "XDG_CONFIG_HOME": folder,
+            "XDG_CACHE_HOME": folder,
         }
         with Site(Path(folder), **settings) as site:
             organizer, *teams = site.people("organizer", *(f"team{number}" for number in range(UPLOADS)))
-            site.publish(SCRATCH / "paper")
+            publishing = ("publish", SCRATCH / "paper", "--slug", "sim", "--organizer", "organizer@example.org")
+            bench_commands(site, {"`publish`": publishing})
             site.serve()
             for queue in ("scoring", "general"):
                 site.start("worker", "--queue", queue)
             for team in teams:
                 team.found_team()
+            wait_until_idle(organizer)
+            bench_client(site, teams[-1])
+            bench_backup(site, postgres)
             bench_uploads(site, organizer, teams)
             for count in (100, 1000):
                 bench_pages(site, count)

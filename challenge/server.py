@@ -1,5 +1,6 @@
 """The web server process: gunicorn, with threads."""
 
+import gc
 import signal
 import sys
 from typing import Any
@@ -33,6 +34,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         application = get_wsgi_application()
         # Import every view now, so that no visitor waits for it.
         get_resolver().reverse_dict  # noqa: B018
+        # Otherwise, every few hundred requests, one waits while the collector rescans all that was imported.
+        gc.freeze()
         return application
 
 

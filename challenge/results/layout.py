@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from django.utils.html import format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from challenge.web.templatetags.site import decimal, percent
@@ -15,7 +15,6 @@ SHADES = 4
 
 
 class Cell(NamedTuple):
-    category: str
     first: str
     second: str = ""
     shade: str = ""
@@ -31,9 +30,10 @@ def grid(rows: list[dict[str, Any]], measure: str) -> list[dict[str, Any]]:
     """Each row gains `overall` and its `cells`. A shade compares an entry with the others in its column."""
     compared = [row for row in rows if row["standings"]]
     shown = [_by_branch(row["standings"]) if measure in CAFA_MEASURES else row["standings"] for row in compared]
-    columns = [_column(column, measure) for column in zip(*shown, strict=True)]
-    for row, cells in zip(compared, zip(*columns, strict=True), strict=True):
-        row |= {"overall": row["standings"][-1], "cells": _render((cells[-1], *cells[:-1]))}
+    columns = list(zip(*((own[-1], *own[:-1]) for own in shown), strict=True))
+    openings = _openings([column[0]["category"] for column in columns])
+    for row, cells in zip(compared, zip(*(_column(one, measure) for one in columns), strict=True), strict=True):
+        row |= {"overall": row["standings"][-1], "cells": _render(cells, openings)}
     return rows
 
 
@@ -77,25 +77,34 @@ def _column(standings: tuple[dict[str, Any], ...], measure: str) -> list[Cell]:
     lowest, highest = min(values, default=0), max(values, default=0)
 
     def cell(standing: dict[str, Any]) -> Cell:
-        category = standing["category"]
         if standing["coverage"] < LEAST_COVERAGE:
-            return Cell(category, "partial", percent(standing["coverage"]), "partial")
+            return Cell("partial", percent(standing["coverage"]), "partial")
         if standing["rank"] is None or (measure != WINS and statistic not in standing):
-            return Cell(category, "–")
+            return Cell("–")
         if measure == WINS:
             wins, losses = standing["wins"], standing["losses"]
-            return Cell(category, f"▲{wins:,}", f"▼{losses:,}", balance_shade(wins, losses, largest))
+            return Cell(f"▲{wins:,}", f"▼{losses:,}", balance_shade(wins, losses, largest))
         value = standing[statistic]
         steps = round(SHADES * (merit_of(measure, value) - lowest) / (highest - lowest)) if highest > lowest else 0
-        return Cell(category, decimal(value), shade=f"ahead-{steps}" if steps else "")
+        return Cell(decimal(value), shade=f"ahead-{steps}" if steps else "")
 
     return list(map(cell, standings))
 
 
-def _render(cells: tuple[Cell, ...]) -> SafeString:
-    in_branch = ["", *(split_category(cell.category)[0] for cell in cells)]
-    marked = (
-        (cell.shade + " opens-branch" * (own != before), cell.category, cell.first, cell.second)
-        for cell, (before, own) in zip(cells, pairwise(in_branch), strict=True)
+def _openings(categories: list[str]) -> list[str]:
+    """For each column, how a cell's tag ends after its shade."""
+    branches = ["", *(split_category(category)[0] for category in categories)]
+    return [
+        format_html('{}" data-category="{}">', " opens-branch" * (own != before), category)
+        for category, (before, own) in zip(categories, pairwise(branches), strict=True)
+    ]
+
+
+def _render(cells: tuple[Cell, ...], openings: list[str]) -> SafeString:
+    # Cells hold only numbers and this module's own words.
+    return SafeString(
+        "".join(
+            f'<td class="cell {cell.shade}{opening}{cell.first}<span>{cell.second}</span></td>'
+            for cell, opening in zip(cells, openings, strict=True)
+        )
     )
-    return format_html_join("", '<td class="cell {}" data-category="{}">{}<span>{}</span></td>', marked)

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.db.models.fields.json import KeyTransform
 from django.http import Http404
 
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge, TruthSet
 from challenge.disclosure import DECIMALS, Detail, Viewer, disclose
 from challenge.results.models import Board, Placing, Result
-from challenge.results.store import load_result
+from challenge.results.store import load_results
 from challenge.submissions.models import Submission
 from scoring.evaluation.leaderboard import head_to_head
 from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE, MEASURES
@@ -54,9 +55,7 @@ def placing_rows(viewer: Viewer, found: Iterable[Placing], category: str | None 
 
 def entries_by_rank(board: Board, category: str) -> list[int]:
     """The compared entries, the best in that category first."""
-    ranks = {
-        entry: own[category] for entry, own in board.placings.exclude(result=None).values_list("submission", "ranks")
-    }
+    ranks = dict(board.placings.exclude(result=None).values_list("submission", KeyTransform(category, "ranks")))
     return sorted(ranks, key=lambda entry: (ranks[entry] is None, ranks[entry] or 0))
 
 
@@ -104,7 +103,7 @@ def head_to_head_rows(viewer: Viewer, board: Board, category: str, entries: Sequ
         if any(one["category"] == category and one["coverage"] >= LEAST_COVERAGE for one in placing.standings)
     ]
     built = open_built(viewer.challenge)
-    results = [load_result(placing.result.stored_name) for placing in rivals if placing.result]
+    results = list(load_results(placing.result.stored_name for placing in rivals if placing.result))
     wins = head_to_head(built.release, built.sets[board.truth.name], results, category).tolist()
     return [
         {
@@ -136,11 +135,11 @@ def release_terms(challenge: Challenge, category: str = ALL_TERMS) -> list[Row]:
 class TermTable:
     """Entries × scorable terms, read one stored result at a time."""
 
-    def __init__(self, challenge: Challenge, truth: TruthSet, results: list[Result], term: str | None) -> None:
+    def __init__(self, challenge: Challenge, truth: TruthSet, results: QuerySet[Result], term: str | None) -> None:
         built = open_built(challenge)
         release, own = built.release, built.sets[truth.name]
         positives, negatives = (counts.tolist() for counts in own.counts(len(release.terms)))
-        self.results = results
+        self.results = results.select_related("submission__team").defer("standings", "submission__receipt")
         self.terms = {
             column: {"term": release.terms.names[at], "category": release.term_categories[at]}
             | {"positives": positives[at], "negatives": negatives[at]}
@@ -149,19 +148,22 @@ class TermTable:
         }
 
     def __len__(self) -> int:
-        return len(self.results) * len(self.terms)
+        return self.results.count() * len(self.terms)
 
     def __iter__(self) -> Iterator[Row]:
-        return self._rows(0)
+        return self._rows(self.results)
 
     def __getitem__(self, part: slice) -> list[Row]:
-        first, skipped = divmod(part.start, len(self.terms) or 1)
-        return list(islice(self._rows(first), skipped, skipped + part.stop - part.start))
+        each = len(self.terms) or 1
+        first, skipped = divmod(part.start, each)
+        rows = self._rows(self.results[first : -(-part.stop // each)])
+        return list(islice(rows, skipped, skipped + part.stop - part.start))
 
-    def _rows(self, first: int) -> Iterator[Row]:
-        for result in self.results[first:] if self.terms else ():
+    def _rows(self, results: Iterable[Result]) -> Iterator[Row]:
+        results = list(results) if self.terms else []
+        for result, table in zip(results, load_results(one.stored_name for one in results), strict=True):
             entry = {"entry": result.submission_id, "name": result.submission.entrant}
-            measures = load_result(result.stored_name).measures[:, list(self.terms)].T.tolist()
+            measures = table.measures[:, list(self.terms)].T.tolist()
             for term, values in zip(self.terms.values(), measures, strict=True):
                 yield entry | term | dict(zip(MEASURES, values, strict=True))
 
@@ -169,15 +171,14 @@ class TermTable:
 def board_terms(viewer: Viewer, board: Board, term: str | None = None) -> TermTable:
     if viewer.board_detail(board) != Detail.FULL:
         raise PermissionDenied("Per-term results come out when the challenge is revealed.")
-    results = Result.objects.filter(placing__board=board).select_related("submission__team")
-    results = results.defer("standings", "submission__receipt").order_by("placing__position")
-    return TermTable(viewer.challenge, board.truth, list(results), term)
+    results = Result.objects.filter(placing__board=board).order_by("placing__position")
+    return TermTable(viewer.challenge, board.truth, results, term)
 
 
 def submission_terms(viewer: Viewer, submission: Submission, set_name: str) -> TermTable:
     for truth, result in _results_by_set(submission).items():
         if truth.name == set_name and viewer.submission_detail(submission, truth) == Detail.FULL:
-            return TermTable(viewer.challenge, truth, [result], None)
+            return TermTable(viewer.challenge, truth, submission.results.filter(pk=result.pk), None)
     raise Http404("There are no per-term results on this set, or they are not out yet.")
 
 

@@ -54,7 +54,7 @@ def category(request: HttpRequest, slug: str, number: int, set: str, category: s
     shown = viewer.board(number, set)
     rows.check_category(viewer.challenge, category)
     ranked = rows.entries_by_rank(shown, category)
-    page = paged(request, ranked)
+    page = paged(request, ranked, ENTRIES_PER_PAGE)
     entries = rows.placing_rows(viewer, rows.placings([shown]).filter(submission__in=list(page)), category)
     entries.sort(key=lambda row: ranked.index(row["entry"]))
     page.object_list = layout.measure_table([row | row["standings"][0] for row in entries])
@@ -114,7 +114,7 @@ def term(request: HttpRequest, slug: str, term: str) -> HttpResponse:
     boards = viewer.boards if viewer.organizes or viewer.challenge.revealed_at else []
     wanted = [one for one in boards if f"{one.round.number}/{one.truth.name}" == request.GET.get("board")]
     shown = _most_telling(viewer, wanted or boards)
-    page = paged(request, rows.board_terms(viewer, shown, term) if shown else [])
+    page = paged(request, rows.board_terms(viewer, shown, term) if shown else [], ENTRIES_PER_PAGE)
     return challenge_page(
         request,
         viewer,
