@@ -1,8 +1,5 @@
 """Build a challenge on a worker, add snapshots to it, and take a finished build in."""
 
-import os
-import secrets
-import shutil
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -10,7 +7,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
@@ -18,6 +14,7 @@ from challenge.challenges.archives import copy_built, pack
 from challenge.challenges.models import Build, Challenge, TruthSet
 from challenge.jobs.tasks import task
 from challenge.refusal import Refused
+from challenge.storage import local_copies, store_anew
 from challenge.submissions.scoring import score_again
 from scoring.errors import InputError
 from scoring.folder.overview import overview
@@ -36,7 +33,7 @@ def request_build(
     for file in files:
         if (name := str(file.name)) in sources:
             raise Refused(f"Two of the files are named {name}. Rename one.", 400)
-        sources[name] = default_storage.save(f"sources/{secrets.token_hex(16)}", file)
+        sources[name] = store_anew("sources", file)
     with challenge.locked():
         _check_buildable(challenge, snapshot)
         build = challenge.builds.create(sources=sources, snapshot=snapshot, message="Waiting for a worker")
@@ -65,16 +62,11 @@ def run_build(build_id: int) -> None:
     build = Build.objects.select_related("challenge__build").get(pk=build_id)
     if build.state != Build.State.PENDING:
         return
-    with TemporaryDirectory() as scratch:
-        sources, out = Path(scratch, "sources"), Path(scratch, "built")
-        sources.mkdir()
-        for name, stored_name in build.sources.items():
-            with default_storage.open(stored_name) as stored, (sources / name).open("wb") as copy:
-                shutil.copyfileobj(stored, copy)
-        try:
-            take_in(build, _run_builder(build, sources, out))
-        except InputError as error:
-            _fail(build_id, str(error).replace(f"{sources}{os.sep}", ""))
+    try:
+        with local_copies(build.sources) as sources, TemporaryDirectory() as scratch:
+            take_in(build, _run_builder(build, sources, Path(scratch, "built")))
+    except InputError as error:
+        _fail(build_id, str(error))
 
 
 def _run_builder(build: Build, sources: Path, out: Path) -> BuiltChallenge:

@@ -1,19 +1,15 @@
 """Gene lists from outside the challenge, and their overlap with a term's predictions."""
 
-import json
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
 from challenge.challenges.models import Challenge
 from challenge.refusal import Refused
 from challenge.reports.models import OutsideList
-from challenge.storage import store_by_content
+from challenge.storage import load_json, local_copy, own_name, store_json
 from scoring.errors import InputError
 from scoring.report.browser import Browser, Row
 from scoring.report.overlap import GeneList, overlap, read_gene_list
@@ -28,15 +24,12 @@ def add_outside_list(
 ) -> tuple[OutsideList, GeneList]:
     if file.size > MOST_BYTES:
         raise Refused(f"A gene list may have at most {MOST_BYTES >> 20} MiB.", 413)
-    with TemporaryDirectory() as scratch:
-        sent, stored = Path(scratch, "sent"), Path(scratch, "genes.json")
-        sent.write_bytes(file.read())
-        try:
-            genes = read_gene_list(sent, browser)
-        except InputError as error:
-            raise Refused(str(InputError(error.cause, file.name, error.line)), 400) from None
-        stored.write_text(json.dumps(genes), "utf-8")
-        stored_name = store_by_content("outside-lists", stored)
+    try:
+        with local_copy(own_name(file), file) as path:
+            genes = read_gene_list(path, browser)
+    except InputError as error:
+        raise Refused(str(error), 400) from None
+    stored_name = store_json("outside-lists", genes)
     with challenge.locked():
         titles = list(challenge.outside_lists.filter(term=term).values_list("title", flat=True))
         if title in titles or len(titles) >= MOST_LISTS:
@@ -55,8 +48,7 @@ def remove_outside_list(outside: OutsideList, actor: User) -> None:
 def overlap_rows(challenge: Challenge, browser: Browser, term: Row) -> list[Row]:
     rows = []
     for outside in challenge.outside_lists.filter(term=term["id"]):
-        with default_storage.open(outside.stored_name) as file:
-            found = overlap(browser, term, json.load(file))
+        found = overlap(browser, term, load_json(outside.stored_name))
         rows.append(
             {"id": outside.pk, "title": outside.title, **found._asdict(), "expected": found.expected, "p": found.p}
         )

@@ -11,6 +11,7 @@ from challenge.challenges.models import TruthSet
 from challenge.disclosure import Need
 from challenge.refusal import Refused
 from challenge.reports.curation import confirmed_genes
+from challenge.storage import local_copy, own_name
 from challenge.studies import services, store
 from challenge.studies.access import find_study
 from challenge.studies.models import Analysis
@@ -98,7 +99,7 @@ class AddTier(StudyAction):
         if file.size > MOST_LIST_BYTES:
             raise Refused(f"A list of genes may have up to {MOST_LIST_BYTES:,} bytes.", 413)
         try:
-            with store.local_copy(store.store_upload(file)) as path:
+            with local_copy(own_name(file), file) as path:
                 genes = read_confirmed(account := Account("", path), challenge_naming(open_built(self.challenge)))
         except InputError as error:
             raise Refused(str(error), 400) from None

@@ -7,6 +7,7 @@ from typing import Any
 
 from challenge.challenges.archives import open_built
 from challenge.jobs.tasks import task
+from challenge.storage import local_copy
 from challenge.studies import store
 from challenge.studies.models import Analysis, Study
 from challenge.uploads.services import local_file
@@ -103,7 +104,7 @@ def _entries(analysis: Analysis) -> Findings:
 def _petite(analysis: Analysis) -> Findings:
     from scoring.assays.petite import petite_assay
 
-    with store.local_copy(analysis.inputs["file"]) as path:
+    with local_copy(*analysis.inputs["file"]) as path:
         return petite_assay(path, analysis.inputs["wild_type"])
 
 
@@ -112,8 +113,8 @@ def _growth(analysis: Analysis) -> Findings:
 
     inputs = analysis.inputs
     with (
-        store.local_copy(inputs["file"]) as path,
-        store.local_copy(inputs["layout"]) if inputs["layout"] else nullcontext() as layout,
+        local_copy(*inputs["file"]) as path,
+        local_copy(*inputs["layout"]) if inputs["layout"] else nullcontext() as layout,
     ):
         return growth_assay(path, layout, inputs["wild_type"])
 

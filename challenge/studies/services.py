@@ -13,6 +13,7 @@ from challenge.challenges.models import Challenge
 from challenge.jobs.tasks import task
 from challenge.refusal import Refused
 from challenge.results.models import Placing
+from challenge.storage import local_copy
 from challenge.studies import store
 from challenge.studies.analyses import request_analysis
 from challenge.studies.models import Analysis, Study
@@ -64,7 +65,7 @@ def prepare_study(study_id: int) -> None:
     try:
         term = known.ontology.terms[find_term(known.ontology, study.term)]
         if source := study.inputs["file"]:
-            with store.local_copy(source) as path:
+            with local_copy(*source) as path:
                 standard = read_standard(account := Account("", path), naming_within(known.names, known.rows))
             standard, notes = withholding_terms(standard, known, study.inputs["withhold"]), unused_rows(account)
         else:

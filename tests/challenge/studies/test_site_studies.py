@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from sklearn.metrics import average_precision_score
 
@@ -104,7 +105,9 @@ def test_tiers_from_curators_snapshots_and_files(world, term, undrawn):
         in world.post("curator", f"{study}tiers/", name="listed", file=upload(f"{symbol}\nnobody\n"))["message"]
     )
     world.post("curator", f"{study}tiers/", name="snapshot", source="set:later")
+    stored = default_storage.listdir("studies")
     refusal = world.post("curator", f"{study}tiers/", 400, name="x", file=upload("a,1\n"))["detail"]
+    assert default_storage.listdir("studies") == stored
     assert refusal.startswith("genes.txt, line 1: list one gene a line")
     world.post("curator", f"{study}tiers/", 409, name="Listed", file=upload(negatives[1]))
     tiers = world.get("curator", f"{study}tiers/")["results"]
