@@ -29,10 +29,14 @@ def corrected(values: Floats, factors: Sequence[Ints], strains: Ints, wild: Bool
     return adjusted
 
 
-def count_outliers(replicates: Floats) -> int:
-    """Those over 1.5 interquartile ranges outside the quartiles, which for six values are the second and fifth."""
-    low, high = np.quantile(replicates, (0.25, 0.75), method="hazen")
-    reach = 1.5 * (high - low)
+def count_outliers(replicates: Floats, wild_type: Floats) -> int:
+    """Those over 1.5 interquartile ranges outside the quartiles, which for six values are the second and fifth.
+
+    The range is at least the wild type's. The middle four of six are often close by chance, and
+    would then make outliers of two sound wells.
+    """
+    (low, high), usual = (np.quantile(values, (0.25, 0.75), method="hazen") for values in (replicates, wild_type))
+    reach = 1.5 * max(high - low, np.ptp(usual))
     return int(((replicates < low - reach) | (replicates > high + reach)).sum())
 
 

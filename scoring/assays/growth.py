@@ -124,7 +124,7 @@ def _call(wells: Wells, gene: str, medium: str, measurement: Measurement) -> Cal
     if (p := p_value(values, wild)) is None:
         return Call(INCONCLUSIVE)
     change = float(values.mean() - wild.mean())
-    if count_outliers(values) + replicates - growing > 1:
+    if count_outliers(values, wild) + replicates - growing > 1:
         return Call(INCONCLUSIVE, change, p)
     return Call(DEFECTIVE if p < ALPHA and np.median(values) < np.median(wild) else NORMAL, change, p)
 

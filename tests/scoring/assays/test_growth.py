@@ -62,12 +62,11 @@ def test_without_sick_strains_the_correction_is_the_plain_means():
     assert found == pytest.approx(expected.ravel())
 
 
-def test_outliers_lie_beyond_the_fences():
-    assert [count_outliers(np.array([low, 1, 2, 2, 3, high])) for low, high in ((-2, 6), (-2, 6.1), (-2.1, 6.1))] == [
-        0,
-        1,
-        2,
-    ]
+@pytest.mark.parametrize(
+    ("low", "high", "wild_range", "outliers"), [(-2, 6, 1, 0), (-2, 6.1, 1, 1), (-2.1, 6.1, 1, 2), (-2.1, 6.1, 3, 0)]
+)
+def test_outliers_lie_beyond_fences_as_wide_as_the_wild_types(low, high, wild_range, outliers):
+    assert count_outliers(np.array([low, 1, 2, 2, 3, high]), np.repeat([0, wild_range], 12)) == outliers
 
 
 @pytest.mark.parametrize(
@@ -100,8 +99,7 @@ def test_planted_defects_are_found_under_plate_and_edge_artefacts(plates, tmp_pa
     fitness = {(gene, medium): one for gene, kind in planted.items() for medium, one in PLANTED[kind].items()}
     found = verdicts(thinned(growth_curves(plates(24), fitness, np.random.default_rng(0))), tmp_path / "curves.tsv")
     conclusive = {gene: row for gene, row in found.items() if row["verdict"] != "inconclusive"}
-    # By chance alone, one measurement in 30 has two outliers among six, and each gene has four.
-    assert len(conclusive) > 0.8 * len(found)
+    assert len(conclusive) > 0.98 * len(found)
     assert np.mean([conclusive[gene]["verdict"] == kind for gene, kind in planted.items() if gene in conclusive]) > 0.9
 
     null = [row for gene, row in conclusive.items() if gene not in planted]
