@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from challenge.disclosure import Need
 from challenge.studies import store
 from challenge.studies.access import find_study, open_findings, open_study_data
-from challenge.studies.robustness import Disclosed, open_robustness
+from challenge.studies.disclosed import Disclosed, open_robustness
 from challenge.web.api import OPEN_TO_READ, PlainRows, Route, Serializer, Table
 from challenge.web.downloads import returns_file
 from scoring.standards import findings
@@ -180,6 +180,7 @@ class StudyFigure(Route):
 class BoardTable(Table):
     permission_classes = OPEN_TO_READ
 
+    @cached_property
     def robustness(self) -> Disclosed:
         return open_robustness(self.viewer(), self.kwargs["number"], self.kwargs["set"])
 
@@ -190,7 +191,7 @@ class BoardRobustness(BoardTable):
     serializer_class = RobustnessSerializer
 
     def rows(self) -> Any:
-        return self.robustness().summary()
+        return self.robustness.summary()
 
 
 class BoardPairOrders(BoardTable):
@@ -199,7 +200,10 @@ class BoardPairOrders(BoardTable):
     serializer_class = PairOrderSerializer
 
     def rows(self) -> Any:
-        return self.robustness().pairs()
+        return self.robustness.pairs()
+
+    def present(self, rows: Any, /) -> Any:
+        return self.robustness.present_pairs(rows)
 
 
 class BoardWithLater(BoardTable):
@@ -208,4 +212,7 @@ class BoardWithLater(BoardTable):
     serializer_class = LaterStandingSerializer
 
     def rows(self) -> Any:
-        return self.robustness().later()
+        return self.robustness.later()
+
+    def present(self, rows: Any, /) -> Any:
+        return self.robustness.present(rows)

@@ -1,6 +1,5 @@
-"""Measure how firm each leaderboard's order is, and hand out as much of that as a viewer may see."""
+"""The job that measures how firm each leaderboard's order is."""
 
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -10,21 +9,17 @@ from django.dispatch import receiver
 
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge, TruthSet
-from challenge.disclosure import DECIMALS, Detail, Viewer
 from challenge.jobs.tasks import task
 from challenge.results.models import Board
 from challenge.studies import store
 from challenge.studies.models import Robustness
 from challenge.submissions.models import Submission
 from challenge.uploads.services import local_file
-from scoring.evaluation.placement import Placement, place_positives
-from scoring.evaluation.sets import EvaluationSet
+from scoring.evaluation.names import ALL_TERMS
 from scoring.folder.release import Release
 from scoring.formats.predictions.read import read_predictions
-from scoring.standards.robustness import later_sets, robustness_tables
-
-Row = dict[str, Any]
-PLACED = ("scores", "above", "tied")
+from scoring.standards.hiding import Hiding, Placed
+from scoring.standards.robustness import Experiment
 
 
 def request_robustness(challenge: Challenge) -> None:
@@ -52,15 +47,14 @@ def measure_robustness(challenge_id: int) -> None:
     boards = _unmeasured(challenge)
     challenge.refresh_from_db()
     built = open_built(challenge)
-    truths = {board.truth.name: built.sets[board.truth.name] for board in boards}
-    wanted = [one for truth in truths.values() for one in (truth, *later_sets(built, truth).values())]
-    place = cache(_placer(built.release, wanted))
+    experiments = {name: Experiment(built, built.sets[name]) for name in {board.truth.name for board in boards}}
+    place = cache(partial(_place, built.release, [one for own in experiments.values() for one in own.hidings]))
     for board in boards:
-        placings = board.placings.select_related("submission__upload")
-        ranked = [one.submission for one in placings if one.standings and one.standings[-1]["rank"]]
-        tables = robustness_tables(built, truths[board.truth.name], {str(one.pk): place(one) for one in ranked})
-        summary = tables.pop("robustness").records()
-        stored = store.store_tables(tables)
+        placings = board.placings.select_related("submission__upload").defer("standings", "submission__receipt")
+        entries = {str(one.submission_id): place(one.submission) for one in placings if one.ranks.get(ALL_TERMS)}
+        outcome = experiments[board.truth.name].run(entries)
+        summary = outcome.summary.records()
+        stored = store.store_tables({"later": outcome.later}) | {"pairs": store.store_pairs(outcome.pairs)}
         with challenge.locked():
             if Board.objects.filter(pk=board.pk, fingerprint=board.fingerprint).exists():
                 Robustness.objects.filter(board=board).delete()
@@ -69,72 +63,20 @@ def measure_robustness(challenge_id: int) -> None:
                 store.discard(stored.values())
 
 
-def _placer(release: Release, truths: list[EvaluationSet]) -> Callable[[Submission], dict[str, Placement]]:
-    """Places a submission's positives in each set, reading its file at most once, and only if one is not stored."""
-    pairs = [truth.scorable_positives(len(release.terms)) for truth in truths]
-    negatives = [truth.counts(len(release.terms))[1][own.terms] for truth, own in zip(truths, pairs, strict=True)]
-    digests = [truth.digest() for truth in truths]
+def _place(release: Release, hidings: list[Hiding], submission: Submission) -> dict[str, Placed]:
+    """Reads the submission's file at most once, and only if something is not stored yet."""
 
-    def place(submission: Submission) -> dict[str, Placement]:
-        @cache
-        def scores() -> Any:
-            with local_file(submission.upload) as path:
-                return read_predictions(path, release.genes, release.terms).scores
+    @cache
+    def scores() -> Any:
+        with local_file(submission.upload) as path:
+            return read_predictions(path, release.genes, release.terms).scores
 
-        def compute(truth: EvaluationSet) -> dict[str, Any]:
-            placement = place_positives(scores(), truth)
-            return {part: getattr(placement, part) for part in PLACED}
+    def placed(hiding: Hiding) -> Placed:
+        return store.remembered(f"entries/{submission.pk}/{hiding.key}", lambda: hiding.place(scores()))
 
-        placed = {}
-        for truth, digest, own, counts in zip(truths, digests, pairs, negatives, strict=True):
-            parts = store.remembered(f"entries/{submission.pk}/{digest}", partial(compute, truth))
-            placed[truth.name] = Placement(pairs=own, negatives=counts, **parts)
-        return placed
-
-    return place
+    return {hiding.key: placed(hiding) for hiding in hidings}
 
 
 @receiver(post_delete, sender=Robustness)
 def _discard_tables(instance: Robustness, **signal: Any) -> None:
     store.discard(instance.tables.values())
-
-
-class Disclosed:
-    """A board's robustness as one viewer may see it. `board` must be one of the viewer's own."""
-
-    def __init__(self, viewer: Viewer, board: Board, detail: Detail) -> None:
-        self.viewer, self.board, self.detail = viewer, board, detail
-        self.measured = Robustness.objects.filter(board=board).first()
-
-    def summary(self) -> list[Row]:
-        return list(map(self._rounded, self.measured.summary)) if self.measured else []
-
-    def pairs(self) -> list[Row]:
-        return self._named(self._records("pairs"))
-
-    def later(self) -> list[Row]:
-        """Not even organizers get a set here before it is revealed: this page is what teams see."""
-        revealed = set(self.viewer.challenge.sets.exclude(revealed_at=None).values_list("name", flat=True))
-        return self._named([row for row in self._records("later") if row["later"] in revealed])
-
-    def _records(self, name: str) -> list[Row]:
-        return store.load_table(self.measured.tables[name]).records() if self.measured else []
-
-    def _named(self, rows: list[Row]) -> list[Row]:
-        entries = Submission.objects.filter(placings__board=self.board).select_related("team").defer("receipt")
-        names = {str(submission.pk): submission.entrant for submission in entries}
-        for row in rows:
-            for key, label in (("entry", "name"), ("other", "other_name")):
-                if key in row:
-                    row[key], row[label] = int(row[key]), names.get(row[key], "")
-        return list(map(self._rounded, rows))
-
-    def _rounded(self, row: Row) -> Row:
-        if self.detail == Detail.FULL:
-            return row
-        return {key: round(value, DECIMALS) if isinstance(value, float) else value for key, value in row.items()}
-
-
-def open_robustness(viewer: Viewer, round_number: int, set_name: str) -> Disclosed:
-    board = viewer.board(round_number, set_name)
-    return Disclosed(viewer, board, viewer.board_detail(board))

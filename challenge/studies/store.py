@@ -15,6 +15,7 @@ from django.db import transaction
 
 from challenge.storage import load_json, own_name, store_anew, store_json
 from scoring.standards.findings import Findings, Table
+from scoring.standards.pairs import PairOrders
 from scoring.standards.standard import Standard
 
 FOLDER = "studies"
@@ -59,13 +60,29 @@ def discard(stored_names: Iterable[str]) -> None:
         transaction.on_commit(partial(default_storage.delete, name))
 
 
+def store_pairs(pairs: PairOrders) -> str:
+    return store_anew(FOLDER, _packed({"entries": pairs.entries, "kept": pairs.kept}), ".npz")
+
+
+def load_pairs(stored_name: str) -> PairOrders:
+    arrays = _load_arrays(stored_name)
+    return PairOrders(arrays["entries"].tolist(), arrays["kept"])
+
+
 def remembered(key: str, compute: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
     """Arrays that are costly to work out, and that the key alone determines."""
     name = f"{FOLDER}/derived/{key}.npz"
     if default_storage.exists(name):
-        with default_storage.open(name) as file, np.load(file, allow_pickle=False) as stored:
-            return dict(stored)
-    arrays, content = compute(), BytesIO()
-    np.savez(content, **arrays)
-    default_storage.save(name, File(content))
+        return _load_arrays(name)
+    default_storage.save(name, _packed(arrays := compute()))
     return arrays
+
+
+def _packed(arrays: Mapping[str, Any]) -> "File[Any]":
+    np.savez(content := BytesIO(), **arrays)
+    return File(content)
+
+
+def _load_arrays(stored_name: str) -> dict[str, Any]:
+    with default_storage.open(stored_name) as file, np.load(file, allow_pickle=False) as arrays:
+        return dict(arrays)

@@ -4,19 +4,27 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.http import urlencode
 
 from challenge.disclosure import Need, look_up
 from challenge.studies import store
 from challenge.studies.access import find_study, open_findings
+from challenge.studies.disclosed import Row, open_robustness
 from challenge.studies.models import Analysis
 from challenge.studies.presentation import ABOUT, FIGURES, cell_text, heading
-from challenge.studies.robustness import Row, open_robustness
 from challenge.web.pages import challenge_page, paged
-from scoring.standards.robustness import DRAWS, LEAST_STUDIED, RANDOM, SHARES, rank_note
+from scoring.evaluation.names import ranking_rule
+from scoring.standards.pairs import DRAWS, LEAST_STUDIED, RANDOM, SHARES
 
 ROWS_SHOWN, ENTRIES_SHOWN = 48, 15
 HIDINGS = {RANDOM: "At random", LEAST_STUDIED: "Least-studied genes first"}
-ORDERS = {"keeps_order": "Rank", "keeps_auprc_order": "Mean AUPRC"}
+PERCENTS = {f"{100 * share:.0f}": share for share in SHARES}
+# By the name in the query: a label, the default, and each choice's title.
+SWITCHES = {
+    "hiding": ("Hide", RANDOM, HIDINGS),
+    "share": ("Share", "50", {percent: f"{percent}%" for percent in PERCENTS}),
+    "order": ("Order by", "keeps_order", {"keeps_order": "Rank", "keeps_auprc_order": "Mean AUPRC"}),
+}
 
 
 def studies(request: HttpRequest, slug: str) -> HttpResponse:
@@ -75,14 +83,16 @@ def _section(analysis: Analysis, name: str) -> dict[str, Any] | None:
 @login_not_required
 def robustness(request: HttpRequest, slug: str, number: int, set: str) -> HttpResponse:
     viewer = look_up(request.user, slug)
-    found, shares = open_robustness(viewer, number, set), {f"{share:.0%}"[:-1]: share for share in SHARES}
-    hiding, share, order = (
-        request.GET.get(key, default)
-        for key, default in (("hiding", RANDOM), ("share", "50"), ("order", "keeps_order"))
-    )
-    if hiding not in HIDINGS or share not in shares or order not in ORDERS:
+    found = open_robustness(viewer, number, set)
+    chosen = {name: request.GET.get(name, default) for name, (_, default, _) in SWITCHES.items()}
+    if any(chosen[name] not in titles for name, (_, _, titles) in SWITCHES.items()):
         raise Http404("There is no such view.")
-    pairs = [row for row in found.pairs() if (row["hiding"], row["share"]) == (hiding, shares[share])]
+    way, page = [chosen["hiding"], PERCENTS[chosen["share"]]], paged(request, found.later())
+    pairs = found.present_pairs(pair for pair in found.pairs(ENTRIES_SHOWN) if pair[:2] == way)
+    switches = [
+        (label, [(f"?{urlencode(chosen | {name: key})}", title, key == chosen[name]) for key, title in titles.items()])
+        for name, (label, _, titles) in SWITCHES.items()
+    ]
     return challenge_page(
         request,
         viewer,
@@ -91,38 +101,25 @@ def robustness(request: HttpRequest, slug: str, number: int, set: str) -> HttpRe
         hidden=not viewer.everyone_sees(found.board),
         measured=found.measured is not None,
         summary=[row | {"title": HIDINGS[row["hiding"]]} for row in found.summary()],
-        switches=[
-            (
-                "Hide",
-                [
-                    (f"?hiding={key}&share={share}&order={order}", title, key == hiding)
-                    for key, title in HIDINGS.items()
-                ],
-            ),
-            ("Share", [(f"?hiding={hiding}&share={key}&order={order}", f"{key}%", key == share) for key in shares]),
-            (
-                "Order by",
-                [(f"?hiding={hiding}&share={share}&order={key}", title, key == order) for key, title in ORDERS.items()],
-            ),
-        ],
-        matrix=_matrix(pairs, order),
-        later=found.later(),
+        switches=switches,
+        matrix=_matrix(list(pairs), chosen["order"]),
+        page=page,
+        later=list(found.present(page)),
         draws=DRAWS,
-        rank_note=rank_note(viewer.challenge.build.facts["rank_by"]) if viewer.challenge.build else "",
+        rule=ranking_rule(viewer.challenge.build.facts["rank_by"]) if viewer.challenge.build else "",
         most=ENTRIES_SHOWN,
     )
 
 
 def _matrix(pairs: list[Row], order: str) -> list[Row]:
-    """The leading entries against each other. Pairs come in the leaderboard's order."""
+    """The entries against each other. Pairs come in the leaderboard's order."""
     names = {row[key]: row[label] for row in pairs for key, label in (("entry", "name"), ("other", "other_name"))}
     kept = {frozenset((row["entry"], row["other"])): row[order] for row in pairs}
-    leading = list(names)[:ENTRIES_SHOWN]
 
     def cell(share: float | None) -> Row:
         doubt = 0 if share is None else sum(share < bound for bound in (0.95, 0.8, 0.65, 0.5))
         return {"share": share, "shade": f"behind-{doubt}" if doubt else ""}
 
     return [
-        {"name": names[one], "cells": [cell(kept.get(frozenset((one, other)))) for other in leading]} for one in leading
+        {"name": names[one], "cells": [cell(kept.get(frozenset((one, other)))) for other in names]} for one in names
     ]

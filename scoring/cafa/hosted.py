@@ -11,6 +11,7 @@ from scoring.cafa.graph import Graph, Grid
 from scoring.cafa.sweep import PLAIN, WEIGHTED, Benchmark, Curves, Rules, best_row, sweep
 from scoring.cafa.thresholds import Thresholds
 from scoring.errors import InputError
+from scoring.evaluation.names import CAFA_MEASURES
 from scoring.evaluation.sets import EvaluationSet
 from scoring.files import whole_or_nothing
 from scoring.folder.release import Release, split_category
@@ -20,6 +21,9 @@ from scoring.formats.tables import read_columns, write_table
 HIERARCHY = "hierarchy.tsv"
 COLUMNS = ("term", "parents", "weight")
 RULES = Rules(Thresholds(0.01))
+CURVES = dict(zip(CAFA_MEASURES, ("f", "f_w", "s_w"), strict=True))
+# A few genes at a time stay in the processor's cache.
+GENES_AT_ONCE = 32
 
 
 class Part(NamedTuple):
@@ -28,6 +32,19 @@ class Part(NamedTuple):
     terms: Ints
     graph: Graph
     accretion: Floats
+
+    def genes_of(self, truth: EvaluationSet) -> Ints:
+        """Those with a positive in this branch."""
+        return np.flatnonzero(np.bincount(truth.positives.genes[np.isin(truth.positives.terms, self.terms)]))
+
+    def inside(self, pairs: Pairs, genes: Ints) -> Pairs:
+        """The pairs of these genes and this branch, numbered among them."""
+        pairs = pairs.where(np.isin(pairs.genes, genes) & np.isin(pairs.terms, self.terms))
+        return Pairs(np.searchsorted(genes, pairs.genes), np.searchsorted(self.terms, pairs.terms))
+
+    def levels(self, scores: np.ndarray[Any, Any], genes: Ints) -> Grid:
+        blocks = (genes[start : start + GENES_AT_ONCE] for start in range(0, len(genes), GENES_AT_ONCE))
+        return np.vstack([RULES.thresholds.levels(scores[some].take(self.terms, axis=1)) for some in blocks]).T
 
 
 def write_hierarchy(release: Release) -> None:
@@ -39,37 +56,31 @@ def write_hierarchy(release: Release) -> None:
 def branch_measures(scores: np.ndarray[Any, Any], release: Release, truth: EvaluationSet) -> dict[str, list[float]]:
     """The values of CAFA_MEASURES, for each branch in which some gene of the set has a positive."""
     found = {}
-    for branch, part in _parts(release).items():
-        genes = np.flatnonzero(np.bincount(truth.positives.genes[np.isin(truth.positives.terms, part.terms)]))
-        if len(genes):
+    for branch, part in parts_of(release).items():
+        if len(genes := part.genes_of(truth)):
             curves = _curves(scores, truth, genes, part)
-            # An entry that reaches no threshold has the first one's values: F is 0, and S all there was to find.
-            found[branch] = [float(curves[name][best_row(curves, name) or 0]) for name in ("f", "f_w", "s_w")]
+            found[branch] = [best_value(curves, name) for name in CURVES.values()]
     return found
 
 
-def _curves(scores: np.ndarray[Any, Any], truth: EvaluationSet, genes: Ints, part: Part) -> Curves:
-    def inside(pairs: Pairs) -> Pairs:
-        pairs = pairs.where(np.isin(pairs.genes, genes) & np.isin(pairs.terms, part.terms))
-        return Pairs(np.searchsorted(genes, pairs.genes), np.searchsorted(part.terms, pairs.terms))
+def best_value(curves: Curves, name: str) -> float:
+    """An entry that reaches no threshold has the first one's values: F is 0, and S all there was to find."""
+    return float(curves[name][best_row(curves, name) or 0])
 
+
+def _curves(scores: np.ndarray[Any, Any], truth: EvaluationSet, genes: Ints, part: Part) -> Curves:
+    positives, known = (part.inside(pairs, genes) for pairs in (truth.positives, truth.left_out))
     weightings = {PLAIN: np.ones(len(part.terms)), WEIGHTED: part.accretion}
-    benchmark = Benchmark(part.graph, len(genes), inside(truth.positives), inside(truth.left_out), weightings, True)
 
     def enter_levels(grid: Grid, start: int) -> None:
         some = genes[start : start + grid.shape[1]]
-        # A few genes at a time stay in the processor's cache, and the transpose is of single bytes.
-        levels = [
-            RULES.thresholds.levels(scores[some[first : first + 32]].take(part.terms, axis=1))
-            for first in range(0, len(some), 32)
-        ]
-        grid[:, : len(some)] = np.vstack(levels).T
+        grid[:, : len(some)] = part.levels(scores, some)
 
-    return sweep(benchmark, enter_levels, RULES)
+    return sweep(Benchmark(part.graph, len(genes), positives, known, weightings, True), enter_levels, RULES)
 
 
 @lru_cache(8)
-def _parts(release: Release) -> dict[str, Part]:
+def parts_of(release: Release) -> dict[str, Part]:
     path = release.path / HIERARCHY
     ids, listed, weights = read_columns(path, *COLUMNS)
     children = np.array([child for child, own in enumerate(listed) for _ in own.split()], np.int64)

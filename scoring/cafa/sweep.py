@@ -100,7 +100,7 @@ def sweep(benchmark: Benchmark, enter_levels: Callable[[Grid, int], None], rules
     for (ending, weights), sums in zip(benchmark.weightings.items(), totals, strict=True):
         with_truth = np.bincount(benchmark.positives.genes[weights[benchmark.positives.terms] > 0])
         genes = int(np.count_nonzero(with_truth)) if benchmark.partial else benchmark.gene_count
-        curves |= zip((name + ending for name in COLUMNS), _measures(sums, genes, rules.norm), strict=True)
+        curves |= curves_of(sums, genes, rules.norm, ending)
     return curves
 
 
@@ -140,24 +140,27 @@ def _sums(right: Floats, wrong: Floats) -> Floats:
     # Nothing is subtracted, so no rounding error can pass for a prediction.
     tp, fp = (np.cumsum(histogram[:, :1:-1], axis=1) for histogram in (right, wrong))
     predicted, missed = tp + fp, np.cumsum(right.sum(axis=0))[1:-1]
-    precision, recall = _ratio(tp, predicted), _ratio(tp, right.sum(axis=1, keepdims=True))
+    precision, recall = ratio(tp, predicted), ratio(tp, right.sum(axis=1, keepdims=True))
     n, tp, fp, precision, recall = (each.sum(axis=0)[::-1] for each in (predicted > 0, tp, fp, precision, recall))
     return np.array([n, tp, fp, missed, precision, recall])
 
 
-def _measures(sums: Floats, gene_count: int, norm: Norm) -> list[Floats]:
+def curves_of(sums: Floats, gene_count: int, norm: Norm, ending: str) -> Curves:
+    """`sums` are those over genes of n, tp, fp, fn, precision and recall, at each threshold."""
     n, genes = sums[0], np.full_like(sums[0], gene_count)
-    tp, fp, fn, _, recall = _ratio(sums[1:], n if norm == "pred" else genes)
-    precision = _ratio(sums[4], genes if norm == "gt" else n)
-    micro = _ratio(tp, tp + fp), _ratio(tp, tp + fn)
+    tp, fp, fn, _, recall = ratio(sums[1:], n if norm == "pred" else genes)
+    precision = ratio(sums[4], genes if norm == "gt" else n)
+    micro = ratio(tp, tp + fp), ratio(tp, tp + fn)
     f, s = _harmonic_mean(precision, recall), np.hypot(fn, fp)
-    return [n, tp, fp, fn, precision, recall, _ratio(n, genes), fp, fn, f, s, *micro, _harmonic_mean(*micro)]
+    values = [n, tp, fp, fn, precision, recall, ratio(n, genes), fp, fn, f, s, *micro, _harmonic_mean(*micro)]
+    return {name + ending: curve for name, curve in zip(COLUMNS, values, strict=True)}
 
 
 def _harmonic_mean(first: Floats, second: Floats) -> Floats:
-    return _ratio(2 * first * second, first + second)
+    return ratio(2 * first * second, first + second)
 
 
-def _ratio(above: Floats, below: Floats) -> Floats:
-    ratio: Floats = above / np.where(below > 0, below, np.inf)
-    return ratio
+def ratio(above: Floats, below: Floats) -> Floats:
+    """0 where there is nothing to divide by."""
+    quotient: Floats = above / np.where(below > 0, below, np.inf)
+    return quotient

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ class Table(NamedTuple):
         """Tab-separated, unless the name ends in .csv."""
         with whole_or_nothing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, delimiter="," if path.suffix.lower() == ".csv" else "\t", lineterminator="\n")
-            for row in (self.header, *self.rows):
+            for row in chain([self.header], self.rows):
                 writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
 
 

@@ -1,18 +1,27 @@
-"""Rescore entries exactly as if some positives had not been annotated yet, without their score matrices."""
+"""Rescore entries exactly as if some positives had not been annotated yet, without keeping their score matrices."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from scoring.arrays import Bools, Floats, Ints, Pairs
+from scoring.cafa.trials import measure_in_trials
 from scoring.evaluation import ties
-from scoring.evaluation.measures import measures_of
-from scoring.evaluation.names import MEASURES, WINS
-from scoring.evaluation.placement import Placement
+from scoring.evaluation.measures import SCORER_VERSION, measures_of
+from scoring.evaluation.names import CAFA_MEASURES, LOWER_IS_BETTER, MEASURES, WINS
+from scoring.evaluation.placement import Placement, place_positives
+from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.significance import wins_and_losses
 from scoring.evaluation.uncertainty import ranks_by_value
 from scoring.folder.release import Release
+from scoring.threads import threaded_map
+
+Placed = Mapping[str, np.ndarray[Any, Any]]
+"""All that the trials need of one entry."""
 
 
 class Trials(NamedTuple):
@@ -22,33 +31,72 @@ class Trials(NamedTuple):
     means: dict[str, Floats]
 
 
-def ranking_in_trials(rank_by: str) -> str:
-    """CAFA's measures need every score of every gene, so wins stand in for them."""
-    return rank_by if rank_by in MEASURES else WINS
+@dataclass(frozen=True)
+class Hiding:
+    release: Release
+    truth: EvaluationSet
+    kept: Bools
+    """Trials × the positives of the scorable terms. The others become negatives."""
 
+    @property
+    def rank_by(self) -> str:
+        """The leaderboard's rule. The training set has no CAFA measures."""
+        by = self.release.rank_by
+        return WINS if by in CAFA_MEASURES and self.truth.kind == Kind.TRAINING else by
 
-def run_trials(release: Release, entries: Sequence[Placement], kept: Bools, also: Sequence[str] = ()) -> Trials:
-    """`kept` is trials × positives; the others become negatives. Ranks follow the leaderboard's rule."""
-    rank_by = ranking_in_trials(release.rank_by)
-    names = list(dict.fromkeys(("auc", "auprc", *also, "auc" if rank_by == WINS else rank_by)))
-    starts = np.flatnonzero(np.diff(entries[0].pairs.terms, prepend=-1))
-    positives = np.add.reduceat(kept, starts, axis=1, dtype=np.int64)
-    negatives = entries[0].negatives[starts] + np.diff(starts, append=kept.shape[1]) - positives
-    scorable = positives > 0
-    aucs, means = [], []
-    for entry in entries:
-        values = _term_measures(entry, kept, starts, positives, negatives, names)
-        aucs.append(values[0])
-        means.append(np.where(scorable, values, 0).sum(axis=2) / scorable.sum(axis=1))
-    # Rounded, so that equal entries tie whatever the order of their sums.
-    by_name = dict(zip(names, np.stack(means, axis=2).round(12), strict=True))
-    if rank_by != WINS:
-        return Trials(ranks_by_value(by_name[rank_by]), by_name)
-    balances = []
-    for trial, (own, terms) in enumerate(zip(np.stack(aucs, axis=1), scorable, strict=True)):
-        wins, losses = wins_and_losses(own[:, terms], positives[trial, terms], negatives[trial, terms], release.test)
-        balances.append(wins - losses)
-    return Trials(ranks_by_value(np.array(balances) - ranks_by_value(by_name["auc"]) / (len(entries) + 1)), by_name)
+    @cached_property
+    def key(self) -> str:
+        """With the release and an entry's scores, it determines what `place` gives."""
+        if self.rank_by not in CAFA_MEASURES:
+            return self.truth.digest()
+        about = f"{self.truth.digest()} {self.rank_by} {SCORER_VERSION}"
+        return hashlib.sha256(about.encode() + self.kept.tobytes()).hexdigest()
+
+    def place(self, scores: np.ndarray[Any, Any]) -> Placed:
+        placement = place_positives(scores, self.truth)
+        placed: Placed = {"scores": placement.scores, "above": placement.above, "tied": placement.tied}
+        if self.rank_by not in CAFA_MEASURES or not len(self._pairs):
+            return placed
+        # These need every score of a gene, so all their trials are run now.
+        kept = np.ones((len(self.kept), len(self.truth.positives)), bool)
+        kept[:, np.isin(self.truth.positives.terms, self._pairs.terms)] = self.kept
+        return {**placed, self.rank_by: measure_in_trials(scores, self.release, self.truth, kept, self.rank_by)}
+
+    def run(self, entries: Sequence[Placed], which: slice = slice(None), also: Sequence[str] = ()) -> Trials:
+        """Some of the trials, with the means of AUC, AUPRC, `also` and what the leaderboard is ranked by."""
+        rank_by, kept, pairs = self.rank_by, self.kept[which], self._pairs
+        names = [name for name in dict.fromkeys(("auc", "auprc", *also, rank_by)) if name in MEASURES]
+        starts = np.flatnonzero(np.diff(pairs.terms, prepend=-1))
+        given = self.truth.counts(len(self.release.terms))[1][pairs.terms]
+        positives = np.add.reduceat(kept, starts, axis=1, dtype=np.int64)
+        negatives = given[starts] + np.diff(starts, append=len(pairs)) - positives
+        scorable = positives > 0
+
+        def measured(entry: Placed) -> tuple[Floats, Floats]:
+            placement = Placement(pairs, entry["scores"], entry["above"], entry["tied"], given)
+            values = _term_measures(placement, kept, starts, positives, negatives, names)
+            return values[0].copy(), np.where(scorable, values, 0).sum(axis=2) / scorable.sum(axis=1)
+
+        aucs, means = zip(*threaded_map(measured, entries), strict=True)
+        # Rounded, so that equal entries tie whatever the order of their sums.
+        by_name = dict(zip(names, np.stack(means, axis=2).round(12), strict=True))
+        if rank_by in CAFA_MEASURES:
+            by_name[rank_by] = np.column_stack([entry[rank_by][which] for entry in entries]).round(12)
+        if rank_by != WINS:
+            return Trials(ranks_by_value(by_name[rank_by] * (-1 if rank_by in LOWER_IS_BETTER else 1)), by_name)
+
+        def balance(trial: int) -> Ints:
+            own, terms = np.array([auc[trial] for auc in aucs]), scorable[trial]
+            counts = positives[trial, terms], negatives[trial, terms]
+            wins, losses = wins_and_losses(own[:, terms], *counts, self.release.test)
+            return wins - losses
+
+        balances = np.array(list(threaded_map(balance, range(len(kept)))))
+        return Trials(ranks_by_value(balances - ranks_by_value(by_name["auc"]) / (len(entries) + 1)), by_name)
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        return self.truth.scorable_positives(len(self.release.terms))
 
 
 def _term_measures(

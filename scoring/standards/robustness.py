@@ -8,45 +8,85 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Pairs
-from scoring.evaluation.names import LEAST_COVERAGE, RANKINGS, ranking_rule
-from scoring.evaluation.placement import Placement, place_positives
+from scoring.arrays import Bools, Ints, Pairs
+from scoring.evaluation.names import LEAST_COVERAGE, ranking_rule
 from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.uncertainty import SEED
 from scoring.folder.private import BuiltChallenge
-from scoring.folder.release import Release
 from scoring.formats.predictions.read import read_predictions
 from scoring.formats.tables import read_columns
 from scoring.standards.findings import Findings, Table
-from scoring.standards.hiding import ranking_in_trials, run_trials
+from scoring.standards.hiding import Hiding, Placed
+from scoring.standards.pairs import DRAWS, LEAST_STUDIED, PAIR_COLUMNS, RANDOM, SHARES, WAYS, PairOrders, draws_in_order
 
-RANDOM, LEAST_STUDIED = "random", "least-studied"
-SHARES = (0.1, 0.25, 0.5, 0.75)
-DRAWS = 40
 SUMMARY_COLUMNS = ("hiding", "share", "pairs_in_order", "leader_stays", "pairs_in_auprc_order", "auprc_left")
-PAIR_COLUMNS = ("hiding", "share", "entry", "other", "keeps_order", "keeps_auprc_order")
 LATER_MEASURES = ("p20r", "auprc", "auc")
 LATER_COLUMNS = (
     *("later", "entry", "rank", "later_rank"),
     *(f"{when}mean_{name}" for name in LATER_MEASURES for when in ("", "later_")),
 )
+NOTHING_HIDDEN = slice(1)
+Entries = Mapping[str, Mapping[str, Placed]]
+"""By the entry's name, and then by the key of each of an experiment's hidings."""
 
 
-class Stability(NamedTuple):
-    """One way of hiding one share. Each matrix is entries × entries: the share of draws that keep a pair's order."""
+class Outcome(NamedTuple):
+    summary: Table
+    pairs: PairOrders
+    later: Table
 
-    hiding: str
-    share: float
-    by_rank: Floats
-    by_auprc: Floats
-    leader_stays: float
-    auprc_left: float
-    """The entries' mean AUPRC, as a share of what it is with nothing hidden."""
 
-    def summary(self) -> list[object]:
-        pairs = np.triu_indices(len(self.by_rank), 1)
-        by_rank, by_auprc = (float(kept[pairs].mean()) for kept in (self.by_rank, self.by_auprc))
-        return [self.hiding, self.share, by_rank, self.leader_stays, by_auprc, self.auprc_left]
+class Experiment:
+    """One set with its positives hidden in each of WAYS, and with those of each prospective set added."""
+
+    def __init__(self, built: BuiltChallenge, truth: EvaluationSet) -> None:
+        release, terms = built.release, len(built.release.terms)
+        genes = truth.scorable_positives(terms).genes
+        kept = np.vstack([np.ones(len(genes), bool), *hidden_positives(genes, study_counts(built))])
+        self.now = Hiding(release, truth, kept)
+        self.later = {
+            name: Hiding(release, grown, np.ones((1, len(grown.scorable_positives(terms))), bool))
+            for name, grown in later_sets(built, truth).items()
+        }
+        self.hidings = [self.now, *self.later.values()]
+
+    def place(self, scores: np.ndarray[Any, Any]) -> dict[str, Placed]:
+        return {hiding.key: hiding.place(scores) for hiding in self.hidings}
+
+    def run(self, entries: Entries) -> Outcome:
+        return Outcome(*self._hide(entries), Table(LATER_COLUMNS, list(self._later_rows(entries))))
+
+    def _hide(self, entries: Entries) -> tuple[Table, PairOrders]:
+        """Both are empty where there is no pair of entries, or no positive to spare."""
+        if len(entries) < 2 or self.now.kept.shape[1] < 2:
+            return Table(SUMMARY_COLUMNS, []), PairOrders([], np.zeros((len(WAYS), 0, 2), np.uint8))
+        placed = [own[self.now.key] for own in entries.values()]
+        whole = self.now.run(placed, NOTHING_HIDDEN)
+        ranks, auprc, rows, counts = whole.ranks[0], whole.means["auprc"][0], [], []
+        for at, way in enumerate(WAYS):
+            trials = self.now.run(placed, slice(1 + at * DRAWS, 1 + (at + 1) * DRAWS))
+            kept = [draws_in_order(ranks, trials.ranks), draws_in_order(auprc, trials.means["auprc"])]
+            by_rank, by_auprc = (float(own.mean() / DRAWS) for own in kept)
+            leader_stays = float((trials.ranks[:, ranks == 1] == 1).any(axis=1).mean())
+            rows.append([*way, by_rank, leader_stays, by_auprc, float(trials.means["auprc"].mean() / auprc.mean())])
+            counts.append(np.column_stack(kept))
+        return Table(SUMMARY_COLUMNS, rows), PairOrders(list(entries), np.array(counts))
+
+    def _later_rows(self, entries: Entries) -> Iterator[list[object]]:
+        """For each prospective set, in the leaderboard's order."""
+        names = list(entries)
+        for name, later in self.later.items():
+            if not names or not later.kept.size:
+                continue
+            both = [
+                hiding.run([own[hiding.key] for own in entries.values()], NOTHING_HIDDEN, LATER_MEASURES)
+                for hiding in (self.now, later)
+            ]
+            for at in np.argsort(both[0].ranks[0], kind="stable"):
+                yield [
+                    *(name, names[at], *(int(trials.ranks[0, at]) for trials in both)),
+                    *(float(trials.means[measure][0, at]) for measure in LATER_MEASURES for trials in both),
+                ]
 
 
 def study_counts(built: BuiltChallenge) -> Ints:
@@ -57,40 +97,16 @@ def study_counts(built: BuiltChallenge) -> Ints:
     return np.array([counts[gene] for gene in built.gene_ids])
 
 
-def stabilities(release: Release, entries: list[Placement], studied: Ints) -> list[Stability]:
-    """Empty where there is no pair of entries, or no positive to spare."""
-    if len(entries) < 2 or len(entries[0].pairs) < 2:
-        return []
-    genes = entries[0].pairs.genes
-    whole = run_trials(release, entries, np.ones((1, len(genes)), bool))
-    found = []
-    for hiding, share, kept in hidden_positives(genes, studied):
-        trials = run_trials(release, entries, kept)
-        found.append(
-            Stability(
-                hiding,
-                share,
-                _same_order(whole.ranks, trials.ranks),
-                _same_order(whole.means["auprc"], trials.means["auprc"]),
-                float((trials.ranks[:, whole.ranks[0] == 1] == 1).any(axis=1).mean()),
-                float(trials.means["auprc"].mean() / whole.means["auprc"].mean()),
-            )
-        )
-    return found
-
-
-def hidden_positives(genes: Ints, studied: Ints) -> Iterator[tuple[str, float, Bools]]:
-    """Draws × positives, true for those that stay known. Within a draw, a larger share hides a smaller one too."""
+def hidden_positives(genes: Ints, studied: Ints) -> Iterator[Bools]:
+    """For each of WAYS, draws × positives: those that stay known. Within a draw, a share hides all smaller ones."""
     random = np.random.default_rng(SEED)
     keys = {
         RANDOM: random.random((DRAWS, len(genes))),
         # The draws differ only in the order of equally studied genes.
         LEAST_STUDIED: (studied + random.random((DRAWS, len(studied))))[:, genes],
     }
-    for hiding, key in keys.items():
-        turn = key.argsort(axis=1, kind="stable").argsort(axis=1)
-        for share in SHARES:
-            yield hiding, share, turn >= min(round(share * len(genes)), len(genes) - 1)
+    turns = {hiding: key.argsort(axis=1, kind="stable").argsort(axis=1) for hiding, key in keys.items()}
+    return (turns[hiding] >= min(round(share * len(genes)), len(genes) - 1) for hiding, share in WAYS)
 
 
 def later_sets(built: BuiltChallenge, truth: EvaluationSet) -> dict[str, EvaluationSet]:
@@ -110,85 +126,23 @@ def later_sets(built: BuiltChallenge, truth: EvaluationSet) -> dict[str, Evaluat
     return grown
 
 
-def later_rows(release: Release, name: str, now: Mapping[str, Placement], then: list[Placement]) -> list[list[object]]:
-    """Rows of LATER_COLUMNS, in the leaderboard's order."""
-    if not then or not len(then[0].pairs):
-        return []
-    both = [
-        run_trials(release, entries, np.ones((1, len(entries[0].pairs)), bool), LATER_MEASURES)
-        for entries in (list(now.values()), then)
-    ]
-    entries = list(now)
-    return [
-        [
-            *(name, entries[at], *(int(trials.ranks[0, at]) for trials in both)),
-            *(float(trials.means[measure][0, at]) for measure in LATER_MEASURES for trials in both),
-        ]
-        for at in np.argsort(both[0].ranks[0], kind="stable")
-    ]
-
-
-def pair_rows(entries: list[str], found: list[Stability]) -> list[list[object]]:
-    """Rows of PAIR_COLUMNS."""
-    pairs = np.transpose(np.triu_indices(len(entries), 1)).tolist()
-    return [
-        [one.hiding, one.share, entries[a], entries[b], float(one.by_rank[a, b]), float(one.by_auprc[a, b])]
-        for one in found
-        for a, b in pairs
-    ]
-
-
-def robustness_tables(
-    built: BuiltChallenge, truth: EvaluationSet, entries: Mapping[str, Mapping[str, Placement]]
-) -> dict[str, Table]:
-    """Each entry has a placement, by the set's name, for `truth` and for each of its `later_sets`."""
-    now = {name: placements[truth.name] for name, placements in entries.items()}
-    found = stabilities(built.release, list(now.values()), study_counts(built))
-    later = [
-        row
-        for name, grown in later_sets(built, truth).items()
-        for row in later_rows(built.release, name, now, [placements[grown.name] for placements in entries.values()])
-    ]
-    return {
-        "robustness": Table(SUMMARY_COLUMNS, [one.summary() for one in found]),
-        "pairs": Table(PAIR_COLUMNS, pair_rows(list(now), found)),
-        "later": Table(LATER_COLUMNS, later),
-    }
-
-
-def rank_note(rank_by: str) -> str:
-    used = ranking_in_trials(rank_by)
-    caveat = "as on the leaderboard" if used == rank_by else f"since {RANKINGS[rank_by]} is not worked out again"
-    return f"Entries are ranked here by {ranking_rule(used)}, {caveat}."
-
-
-def place_entry(built: BuiltChallenge, truth: EvaluationSet, scores: np.ndarray[Any, Any]) -> dict[str, Placement]:
-    return {one.name: place_positives(scores, one) for one in (truth, *later_sets(built, truth).values())}
-
-
 def robustness_of_files(built: BuiltChallenge, truth: EvaluationSet, files: Mapping[str, Path]) -> Findings:
+    experiment, entries = Experiment(built, truth), {}
     notes = [
         f"On {truth.name}. Hidden positives count as negatives; each share is drawn {DRAWS} times.",
-        rank_note(built.release.rank_by),
+        f"As on the leaderboard, entries are ranked by {ranking_rule(experiment.now.rank_by)}.",
     ]
-    entries = {}
     for name, file in files.items():
         predictions = read_predictions(file, built.release.genes, built.release.terms)
         if predictions.attempted.mean() < LEAST_COVERAGE:
             notes.append(f"{name} attempts under half of the terms, so it has no rank and is left out.")
         else:
-            entries[name] = place_entry(built, truth, predictions.scores)
+            entries[name] = experiment.place(predictions.scores)
     if len(entries) < 2:
         notes.append("It takes two ranked entries to have an order.")
-    tables = robustness_tables(built, truth, entries)
-    drawings = {"robustness": partial(_draw, tables["robustness"])} if tables["robustness"].rows else {}
-    return Findings(tables, {**drawings}, notes)
-
-
-def _same_order(whole: Floats | Ints, trials: Floats | Ints) -> Floats:
-    before, after = (np.sign(values[:, :, None] - values[:, None]) for values in (whole, trials))
-    kept: Floats = (before == after).mean(axis=0)
-    return kept
+    summary, pairs, later = experiment.run(entries)
+    tables = {"robustness": summary, "pairs": Table(PAIR_COLUMNS, pairs), "later": later}
+    return Findings(tables, {"robustness": partial(_draw, summary)} if summary.rows else {}, notes)
 
 
 def _draw(summary: Table, stem: Path) -> None:

@@ -2,7 +2,7 @@ from django import template
 
 from challenge.disclosure import Detail, Viewer
 from challenge.results.models import Board
-from challenge.studies.robustness import Disclosed, Row
+from challenge.studies.disclosed import Disclosed, Row
 
 register = template.Library()
 

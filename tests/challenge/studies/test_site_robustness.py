@@ -1,11 +1,14 @@
 import io
+from importlib import import_module
 
 import numpy as np
 import pytest
+from django.apps import apps
 from django.core.files.storage import default_storage
 
+from challenge.jobs.models import Job
 from challenge.studies.models import Robustness
-from scoring.standards.robustness import place_entry, robustness_tables
+from scoring.standards.robustness import Experiment
 
 HELD_OUT, LIVE = (f"rounds/1/sets/{name}/robustness/" for name in ("held-out", "live"))
 
@@ -25,6 +28,13 @@ def test_an_open_round_measures_only_its_live_board(entered, django_capture_on_c
     assert not default_storage.exists(stale)
     assert default_storage.exists(Robustness.objects.get().tables["pairs"])
 
+    pairs = entered.get("anonymous", f"{LIVE}pairs/")["results"]
+    import_module("challenge.studies.migrations.0002_measure_robustness_again").measure_again(apps, None)
+    assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == []
+    assert Job.objects.first().scope == entered.challenge.job_scope
+    entered.run_jobs()
+    assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == pairs
+
 
 def test_what_is_shown_as_the_challenge_ends(entered):
     world = entered
@@ -37,14 +47,14 @@ def test_what_is_shown_as_the_challenge_ends(entered):
     assert {row["name"]: row["rank"] for row in later} == {name: row["rank"] for name, row in world.board().items()}
     assert all(value == round(value, 3) for value in numbers(later + summary + pairs))
     assert len(pairs) == 8 * 6
+    assert world.get("anonymous", f"{HELD_OUT}pairs/", page_size=5, page=2)["results"] == pairs[5:10]
+    assert world.get("anonymous", f"{HELD_OUT}pairs/", format="csv").count(b",Ours,") == 8 * 3
     assert "later annotations" in world.page("anonymous", "robustness", 1, "held-out", hiding="least-studied")
 
     world.reveal()
-    built, truth = world.built, world.built.sets["held-out"]
+    experiment = Experiment(world.built, world.built.sets["held-out"])
     files = {"Ours": world.predictions(skill=9), "Theirs": world.predictions(skill=1, seed=1)}
-    offline = robustness_tables(
-        built, truth, {name: place_entry(built, truth, np.load(io.BytesIO(file))) for name, file in files.items()}
-    )
+    offline = experiment.run({name: experiment.place(np.load(io.BytesIO(file))) for name, file in files.items()})
     on_site = {row["name"]: row["later_mean_p20r"] for row in world.get("anonymous", f"{HELD_OUT}later/")["results"]}
-    for row in offline["later"].records():
+    for row in offline.later.records():
         assert on_site[row["entry"]] == pytest.approx(row["later_mean_p20r"], abs=1e-11)
