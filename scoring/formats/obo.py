@@ -3,12 +3,16 @@
 import re
 from pathlib import Path
 
-from scoring.formats.ontologies import read_ontology
-from scoring.ontology import Ontology
+from scoring.formats.stanzas.read import read_stanzas
+from scoring.ontology import Ontology, Term
 
 
 def read_obo(path: Path) -> Ontology:
-    return read_ontology(path)
+    """For what `write_obo` wrote. pronto has checked that already, and would take most of the time."""
+    stanzas = read_stanzas(path)
+    current = (one for one in stanzas if not one.obsolete)
+    terms = (Term(one.id, one.name.strip(), one.namespace, tuple(one.is_a), tuple(one.part_of)) for one in current)
+    return Ontology(terms, {one.id: one.replaced_by for one in stanzas if one.obsolete})
 
 
 def write_obo(path: Path, ontology: Ontology) -> None:

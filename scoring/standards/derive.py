@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.errors import InputError, quoted
 from scoring.folder.release import Release
-from scoring.formats.ontologies import read_ontology
+from scoring.formats.obo import read_obo
 from scoring.formats.tables import read_columns
 from scoring.ontology import Ontology
 from scoring.sparse import Sparse, indicator
@@ -65,7 +65,7 @@ def derive_standard(
 
 def released_standard(release: Release, term: str) -> Standard:
     """What a team knows of any term of the release's ontology."""
-    ontology = read_ontology(release.path / "ontology.obo")
+    ontology = read_obo(release.path / "ontology.obo")
     genes, terms = read_columns(release.path / "annotations.tsv", "gene", "term")
     pairs = zip(release.genes.positions(genes).tolist(), map(ontology.index.__getitem__, terms), strict=True)
     direct = indicator(pairs, (len(release.genes), len(ontology)))

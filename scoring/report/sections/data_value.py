@@ -12,10 +12,10 @@ from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.tables import STATISTIC_COLUMNS
 from scoring.figures import COLOURS
 from scoring.folder.private import BuiltChallenge
-from scoring.methods.guilt import neighbour_sums
 from scoring.report import charts
 from scoring.report.document import Document
 from scoring.report.entries import Field, by_term, restricted
+from scoring.report.neighbours import sums_and_coverage
 
 CAPTION = (
     "(a) Held-out P20R of every scorable term, for the entries and, below the line, for guilt by association on one "
@@ -34,10 +34,10 @@ class DataValue(NamedTuple):
 
 
 def value_of(built: BuiltChallenge, data: str) -> DataValue:
-    sums, held_out = neighbour_sums(built.release, data), built.sets[Kind.HELD_OUT]
-    covered = np.flatnonzero(sums.any(axis=1))
-    truth = restricted(held_out, np.intersect1d(held_out.genes, covered))
-    return DataValue(len(covered), truth, measure(sums, np.ones(sums.shape[1], bool), truth))
+    held_out = built.sets[Kind.HELD_OUT]
+    sums, covered = sums_and_coverage(built.release, data, held_out.genes)
+    truth = restricted(held_out, held_out.genes[covered[held_out.genes]])
+    return DataValue(int(covered.sum()), truth, measure(sums, np.ones(sums.shape[1], bool), truth))
 
 
 def write_data_value(document: Document, measured: Field, values: Mapping[str, DataValue]) -> None:

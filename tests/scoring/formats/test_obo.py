@@ -2,6 +2,7 @@ import pytest
 
 from scoring.errors import InputError
 from scoring.formats.obo import read_obo, write_obo
+from scoring.formats.ontologies import read_ontology
 
 AWKWARD = """! a comment before the header
 format-version: 1.0
@@ -63,7 +64,7 @@ is_a: GO:1
 
 def parse(tmp_path, content):
     (tmp_path / "o.obo").write_text(content)
-    return read_obo(tmp_path / "o.obo")
+    return read_ontology(tmp_path / "o.obo")
 
 
 @pytest.fixture
@@ -111,4 +112,4 @@ def test_a_syntax_error_names_the_line_of_the_original(tmp_path):
 
 def test_real_samples_open(shared_data):
     for path in (shared_data / "formats").glob("obo[1_]*"):
-        assert len(read_obo(path)) > 5, path
+        assert len(read_ontology(path)) > 5, path

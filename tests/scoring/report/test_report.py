@@ -20,6 +20,7 @@ from scoring.report.browser import Browser
 from scoring.report.document import read_contents, read_rows_of, writing
 from scoring.report.entries import Entry, entries_of_files, mean_of, measure_entries
 from scoring.report.make import make_report
+from scoring.report.neighbours import sums_and_coverage
 from scoring.report.overlap import overlap, read_gene_list
 from scoring.report.sections.unified import cross_fit
 
@@ -128,6 +129,16 @@ def test_a_data_set_is_judged_on_the_genes_that_it_covers(made, built):
     aucs = [roc_auc_score(labels, scores) for labels, scores in columns if 0 < labels.sum() < len(genes)]
     row = made.table("data-sets").query("data == 'interactions' and category == 'all'").iloc[0]
     assert (row.coverage, row.mean_auc) == pytest.approx((sums.any(axis=1).mean(), np.mean(aucs)))
+
+
+@pytest.mark.parametrize("least", [0.5, 0.8])
+def test_expression_scores_and_coverage_are_those_of_guilt_by_association(built, monkeypatch, least):
+    for module in ("methods.guilt", "report.neighbours"):
+        monkeypatch.setattr(f"scoring.{module}.LEAST_CORRELATION", least)
+    wanted, expected = np.arange(0, len(built.gene_ids), 9), neighbour_sums(built.release, "expression")
+    sums, covered = sums_and_coverage(built.release, "expression", wanted)
+    assert np.allclose(sums[wanted], expected[wanted], rtol=1e-10)
+    assert list(covered) == list(expected.any(axis=1))
 
 
 @pytest.fixture(scope="module")
