@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import multiprocessing
 import os
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.commands import HEADER, SCRATCH, YEAST
-from benchmarks.timing import FUNCARENA, report, time_command
+from benchmarks.timing import FUNCARENA, in_a_process, report, time_command
 
 FOLDER = SCRATCH / "cafa"
 # It installs under the name `cafaeval`, so it cannot share an environment with the tests' oracle.
@@ -98,8 +97,5 @@ if __name__ == "__main__":
         print("\nNo yeast data: set BENCH_YEAST to its challenge.toml.")
         sys.exit()
     if not (FOLDER / "inputs").exists():
-        # In a process of its own: a child's peak memory starts from its parent's.
-        maker = multiprocessing.Process(target=make_inputs)
-        maker.start()
-        maker.join()
+        in_a_process(make_inputs)
     bench_cafa()

@@ -10,7 +10,7 @@ from challenge.disclosure import Need
 from challenge.reports import curation, links, making, outside, reading
 from challenge.reports.models import Link, Verdict
 from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
-from scoring.report.overlap import unmatched_note
+from scoring.report.gene_lists import unmatched_note
 
 
 class MakeReport(ChallengeAction):

@@ -12,7 +12,8 @@ from challenge.reports.models import OutsideList
 from challenge.storage import load_json, local_copy, own_name, store_json
 from scoring.errors import InputError
 from scoring.report.browser import Browser, Row
-from scoring.report.overlap import GeneList, overlap, read_gene_list
+from scoring.report.gene_lists import GeneList, read_gene_list
+from scoring.report.overlap import overlap
 
 # A list is read while its sender waits.
 MOST_BYTES = 5 << 20

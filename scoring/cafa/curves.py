@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from scoring.cafa.evaluate import Result
 from scoring.cafa.sweep import WEIGHTED, Norm, best_row
 from scoring.figures import COLOURS, drawing
+from scoring.standards.figures import short
 
 # Past this, the rest are drawn in grey and left out of the legend.
 MOST_NAMED = 12
@@ -57,7 +58,7 @@ def _draw(axes: Axes, measure: str, results: list[Result], names: list[str], nor
             axes.plot(x[reached], y[reached], color="#cccccc", linewidth=0.6, zorder=1)
             continue
         lines += axes.plot(x[reached], y[reached], DASHES[dashes], color=COLOURS[colour], linewidth=1.2)
-        labels.append(f"{name if len(name) <= 28 else name[:27] + '…'}  {curves[measure][row]:.3f}")
+        labels.append(f"{short(name)}  {curves[measure][row]:.3f}")
         axes.plot(x[row], y[row], "o", color=COLOURS[colour], markeredgecolor="white", clip_on=False, zorder=3)
     axes.set(xlabel=plot.x_label, ylabel=plot.y_label, xlim=(0, None if is_s else 1), ylim=(0, None if is_s else 1.01))
     if is_s and best:

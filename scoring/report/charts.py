@@ -10,18 +10,13 @@ from matplotlib.lines import Line2D
 
 from scoring.arrays import Floats
 from scoring.figures import COLOURS
+from scoring.standards.figures import short
 
 MARKERS = "os^DvPX"
 PRECISIONS = np.arange(0, 101, 5) / 100
 HEAT = colormaps["viridis"].with_extremes(bad="#dddddd")
 SIGNED = colormaps["RdBu_r"].with_extremes(bad="#bbbbbb")
 LEGEND_COLUMNS = 4
-
-
-def short(text: str, longest: int = 28) -> str:
-    # A control character would make the SVG invalid.
-    text = "".join(one if one.isprintable() else " " for one in text)
-    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def look(place: int) -> dict[str, Any]:

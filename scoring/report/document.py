@@ -11,6 +11,7 @@ from scoring.errors import InputError
 from scoring.files import whole_or_nothing
 from scoring.formats.tables import as_text, read_table, write_table
 from scoring.report.page import Contents, whole_page
+from scoring.standards.records import without_guard
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,9 +76,7 @@ def read_rows_of(folder: Path, table: dict[str, Any]) -> list[dict[str, Any]]:
     """Every row of one of the table blocks, with its text as it was before `as_text`."""
     rows: list[dict[str, Any]] = read_table(folder / "tables" / f"{table['name']}.tsv", table["texts"]).to_pylist()
     for row in rows:
-        for column in table["texts"]:
-            if row[column].startswith("'") and as_text(row[column][1:]) == row[column]:
-                row[column] = row[column][1:]
+        row.update((column, without_guard(row[column])) for column in table["texts"])
     return rows
 
 

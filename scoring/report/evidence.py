@@ -21,8 +21,10 @@ from scoring.report import charts
 from scoring.report.browser import PREDICTED_WITHOUT_THRESHOLD, Browser
 from scoring.report.components import RANDOM_NETWORKS, component_test
 from scoring.report.document import Document, writing
+from scoring.report.gene_lists import read_gene_list, unmatched_note
 from scoring.report.layout import network_layout
-from scoring.report.overlap import Overlap, overlap, read_gene_list, unmatched_note
+from scoring.report.overlap import Overlap, overlap
+from scoring.standards.figures import short
 
 GROUPS = {"annotated": COLOURS[0], "predicted": COLOURS[1]}
 MOST_LABELS, MOST_PROPERTIES, MOST_NODES = 70, 15, 600
@@ -124,7 +126,7 @@ def _write_matrix(document: Document, built: BuiltChallenge, name: str, members:
         for axes, (group, order) in zip(panels, orders.items(), strict=True):
             shown = np.where(present[order], scaled[order], np.nan)
             image = charts.heat_map(axes, shown, **colours)
-            labels = [charts.short(members.symbols[at], 16) for at in order] if count <= MOST_LABELS else []
+            labels = [short(members.symbols[at], 16) for at in order] if count <= MOST_LABELS else []
             axes.set_yticks(range(len(labels)), labels, fontsize=5.5)
             axes.xaxis.get_major_locator().set_params(integer=True)
             charts.label(axes, f"{group.capitalize()} ({len(order):,})", "Column" if axes is panels[-1] else "")
@@ -165,7 +167,7 @@ def _write_properties(document: Document, built: BuiltChallenge, name: str, memb
         for place, (group, values) in enumerate(series.items()):
             at, colour = charts.dodged(place, len(series), len(drawn)), GROUPS.get(group, "#999999")
             axes.barh(at, 100 * values[drawn], 0.8 / len(series), color=colour, label=group)
-        axes.set_yticks(range(len(drawn)), [charts.short(labels[at], 40) for at in drawn])
+        axes.set_yticks(range(len(drawn)), [short(labels[at], 40) for at in drawn])
         axes.set(ylim=(len(drawn) - 0.5, -0.5), xlabel="Genes with the property (%)")
         figure.legend(loc="outside upper center", ncols=len(series))
     holders = own.T.tocsr()
@@ -220,7 +222,7 @@ def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Memb
         size = 5 if len(nodes) <= MOST_LABELS else 3
         axes.plot(*points[members.of(group)].T, marker, color=colour, markersize=size, label=group)
     for at in nodes if len(nodes) <= MOST_LABELS else ():
-        text = charts.short(members.symbols[at], 16)
+        text = short(members.symbols[at], 16)
         axes.annotate(text, points[at], (0, 3.5), textcoords="offset points", ha="center", fontsize=5.5)
     axes.set_axis_off()
     figure.legend(loc="outside upper center", ncols=len(GROUPS))

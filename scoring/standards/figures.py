@@ -29,7 +29,9 @@ class Bars(NamedTuple):
     chance: float
 
 
-def short(name: str, longest: int = 32) -> str:
+def short(name: str, longest: int = 28) -> str:
+    # A control character would make the SVG invalid.
+    name = "".join(one if one.isprintable() else " " for one in name)
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 

@@ -12,16 +12,13 @@ from scoring.formats.numbers import is_number
 from scoring.formats.text import Row
 from scoring.limits import Limit
 from scoring.standards.findings import Table
-from scoring.standards.records import BLANKS, GENE, Records, plain, read_records
+from scoring.standards.records import ANSWERS, BLANKS, GENE, Records, plain, read_records
 from scoring.standards.standard import MOST_TIERS, NEGATIVE, RESERVED, WITHHELD, Standard, could_be_a_tier
 
 Naming = Callable[[str], Collection[str]]
 """Gives the genes that a name could mean."""
 
 ONLY_TIER = "positive"
-ANSWERS = dict.fromkeys(("t", "true", "1", "1.0", "yes", "y"), True) | dict.fromkeys(
-    ("f", "false", "0", "0.0", "no", "n"), False
-)
 CAFA_LINES = ("AUTHOR", "MODEL", "KEYWORDS", "ACCURACY", "END")
 
 

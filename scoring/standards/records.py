@@ -11,6 +11,7 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.errors import InputError, quoted
+from scoring.formats.tables import as_text
 from scoring.formats.text import Row, read_rows
 
 GENE = r"(gene|protein|y?orf|locus|target|strain|mutant|systematic)s?( ?(id|name|symbol))?|id|name|symbol"
@@ -18,6 +19,8 @@ VAGUE = ("id", "name", "value")
 TITLE_ROWS = 50
 MOST_ROWS = 5_000_000
 BLANKS = ("", "na")
+ANSWERS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True)
+ANSWERS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0"), False)
 
 
 @dataclass
@@ -37,7 +40,7 @@ class Records:
 
     def cells(self, column: str | int) -> list[str]:
         at = self.columns[column] if isinstance(column, str) else column
-        return [_without_guard(cells[at]) if at < len(cells) else "" for _, cells in self.rows]
+        return [without_guard(cells[at]) if at < len(cells) else "" for _, cells in self.rows]
 
     def filled(self, column: str) -> list[str]:
         cells = self.cells(column)
@@ -114,6 +117,6 @@ def _below_header(path: Path, rows: list[Row], headings: Mapping[str, str], requ
     return None
 
 
-def _without_guard(cell: str) -> str:
+def without_guard(cell: str) -> str:
     """Undo `as_text`, so that a table written here reads back the same."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell

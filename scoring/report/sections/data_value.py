@@ -16,6 +16,7 @@ from scoring.report import charts
 from scoring.report.document import Document
 from scoring.report.entries import Field, by_term, restricted
 from scoring.report.neighbours import sums_and_coverage
+from scoring.standards.figures import short
 
 CAPTION = (
     "(a) Held-out P20R of every scorable term, for the entries and, below the line, for guilt by association on one "
@@ -88,7 +89,7 @@ def _draw(document: Document, measured: Field, values: Mapping[str, DataValue], 
             if not shown or centres[at] - centres[shown[-1]] > heat.shape[1] / 60:
                 shown.append(at)
         axes.set_xticks(centres[shown], [measured.categories[at] for at in shown], rotation=90, fontsize=6)
-        axes.set_yticks(range(len(heat)), list(map(charts.short, [*measured.names, *values])))
+        axes.set_yticks(range(len(heat)), list(map(short, [*measured.names, *values])))
         shares = [100 * value.covered_genes / len(measured.release.genes) for value in values.values()]
         bars.barh(range(len(measured.names), len(heat)), shares, color=COLOURS[0])
         bars.set(xlim=(0, 100), ylim=(len(heat) - 0.5, -0.5))

@@ -12,6 +12,7 @@ from scoring.report.document import Document
 from scoring.report.entries import Field
 from scoring.report.known import NOVELTIES, Known
 from scoring.report.predictions import LEAST_PRECISION_PERCENT, LEAST_TRUE_POSITIVES, Candidate, TermPredictions
+from scoring.standards.figures import short
 
 TERMS_DRAWN = 15
 RULE = (
@@ -98,7 +99,7 @@ def _draw(document: Document, measured: Field, branches: dict[str, list[int]], c
                 axes.barh(range(len(terms)), width, left=end - width, color=colour)
                 for width, end, colour in zip(widths, widths.cumsum(axis=0), colours, strict=True)
             ]
-            labels = [charts.short(release.term_names[term] or release.terms.names[term], 52) for term in terms]
+            labels = [short(release.term_names[term] or release.terms.names[term], 52) for term in terms]
             axes.set_yticks(range(len(terms)), labels, fontsize=6.5)
             axes.set_ylim(len(terms), -1)
             charts.label(axes, branch, "Genes" if axes is panels[-1] else "")

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import dendrogram, linkage
+from scipy.stats import spearmanr
 
 from scoring.arrays import Floats
 from scoring.evaluation.sets import Kind
@@ -13,6 +14,7 @@ from scoring.report import charts
 from scoring.report.anova import RESIDUAL, Effect, anova
 from scoring.report.document import Document
 from scoring.report.entries import Field
+from scoring.standards.figures import short
 
 VARIANCE_CAPTION = (
     "Left: the share of the variance in held-out performance, over all terms and entries, that each factor and each "
@@ -65,7 +67,7 @@ def write_variance(document: Document, measured: Field) -> None:
                     medianprops={"color": COLOURS[1]},
                 )
                 axes.plot(range(1, len(levels) + 1), [sample.mean() for sample in samples], "o", markersize=3)
-                axes.set_xticks(range(1, len(levels) + 1), [charts.short(one, 10) for one in levels], fontsize=7)
+                axes.set_xticks(range(1, len(levels) + 1), [short(one, 10) for one in levels], fontsize=7)
                 charts.label(axes, f"{key.upper()} by {factor}", y=key.upper())
                 spreads += [
                     (key, factor, str(level), len(sample), sample.mean(), *own)
@@ -95,7 +97,7 @@ def write_similarity(document: Document, measured: Field) -> None:
     order, height = np.array(tree["leaves"], np.int64), min(2.4 + 0.25 * len(names), 7)
     with document.figure("similarity", "Entries that succeed on the same terms", SIMILARITY_CAPTION, height) as figure:
         axes, branches = figure.subplots(1, 2, sharey=True, width_ratios=(3, 1))
-        ordered, labels = matrix[np.ix_(order, order)], [charts.short(names[at]) for at in order]
+        ordered, labels = matrix[np.ix_(order, order)], [short(names[at]) for at in order]
         image = axes.imshow(ordered, cmap=charts.HEAT, vmin=min(0, np.nanmin(matrix)), vmax=1, aspect="auto")
         if len(names) <= 15:
             for (row, column), r in np.ndenumerate(ordered):
@@ -119,5 +121,4 @@ def correlations(first: Floats, second: Floats) -> tuple[int, float, float]:
     both = np.array([first, second])[:, ~np.isnan(first + second)]
     if both.shape[1] < LEAST_SHARED_TERMS or not np.ptp(both, axis=1).all():
         return both.shape[1], np.nan, np.nan
-    ranks = [np.sort(row).searchsorted(row, "left") + np.sort(row).searchsorted(row, "right") for row in both]
-    return both.shape[1], float(np.corrcoef(both)[0, 1]), float(np.corrcoef(ranks)[0, 1])
+    return both.shape[1], float(np.corrcoef(both)[0, 1]), float(spearmanr(*both).statistic)

@@ -19,9 +19,10 @@ from scoring.methods.guilt import neighbour_sums
 from scoring.report.browser import Browser
 from scoring.report.document import read_contents, read_rows_of, writing
 from scoring.report.entries import Entry, entries_of_files, mean_of, measure_entries
+from scoring.report.gene_lists import read_gene_list
 from scoring.report.make import make_report
 from scoring.report.neighbours import sums_and_coverage
-from scoring.report.overlap import overlap, read_gene_list
+from scoring.report.overlap import overlap
 from scoring.report.sections.unified import cross_fit
 
 ODD = "=<i>$x$"
