@@ -45,7 +45,7 @@ def standards(
     from scoring.standards.lists import compare_files
 
     findings = compare_files(standard, entry_names(files), _naming(identifiers, columns), ensemble)
-    printing.deliver(findings, out)
+    printing.deliver(findings, out, [standard, *files])
 
 
 @commands.command()
@@ -65,7 +65,7 @@ def robustness(
     if set_name is not None and set_name not in built.sets:
         raise InputError(f"there is no set {set_name!r}; choose from {', '.join(built.sets)}")
     truth = built.sets[set_name or next(iter(built.sets))]
-    printing.deliver(robustness_of_files(built, truth, entry_names(files)), out)
+    printing.deliver(robustness_of_files(built, truth, entry_names(files)), out, files)
 
 
 @study.command()
@@ -157,7 +157,7 @@ def run(
         progress("Comparing")
         findings = study_findings(gold, trained, order)
     findings.notes += [note for account in accounts for note in unused_rows(account)]
-    printing.deliver(findings, out)
+    printing.deliver(findings, out, [account.file for account in accounts])
 
 
 @study.command()

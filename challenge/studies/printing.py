@@ -15,7 +15,8 @@ from scoring.standards.standard import Standard
 MOST_ROWS = 60
 
 
-def deliver(findings: Findings, out: Path) -> None:
+def deliver(findings: Findings, out: Path, inputs: Iterable[Path]) -> None:
+    _refuse_to_overwrite(inputs, (out / f"{name}.tsv" for name in findings.tables))
     findings.write(out)
     show(findings)
     print(f"\nWrote the tables, figures and notes to {out}.")
@@ -32,7 +33,7 @@ def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Pat
         print(f"\nThe gold standard {name}, for {attached.term}")
         findings = entry_findings(built, attached, {entry: own[attached.term] for entry, own in columns.items()})
         if out:
-            deliver(findings, out / "standards" / name)
+            deliver(findings, out / "standards" / name, files.values())
         else:
             show(findings)
 
@@ -40,8 +41,7 @@ def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Pat
 def deliver_verdicts(findings: Findings, out: Path, inputs: Iterable[Path]) -> None:
     """The figure and any further table go beside `out`, under its name."""
     targets = {name: out if name == "verdicts" else out.with_stem(f"{out.stem}-{name}") for name in findings.tables}
-    if {path.resolve() for path in inputs} & {path.resolve() for path in targets.values()}:
-        raise InputError("this would overwrite the measurements; choose another name", out)
+    _refuse_to_overwrite(inputs, targets.values())
     for name, table in findings.tables.items():
         table.write(targets[name])
     for draw in findings.figures.values():
@@ -60,11 +60,16 @@ def deliver_standard(standard: Standard, accounts: Iterable[Account], out: Path)
     print(f"\n{len(standard.withheld):,} genes are withheld. Wrote {out}.")
 
 
+def _refuse_to_overwrite(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
+    if both := set(map(Path.resolve, inputs)) & set(map(Path.resolve, targets)):
+        raise InputError("a result would overwrite this input; choose another --out", min(both))
+
+
 def show(findings: Findings) -> None:
     for name, about in ABOUT.items():
         if about.printed and (table := findings.tables.get(name)) and table.rows:
             columns = about.shown(table.header)
-            records = table.records()[:MOST_ROWS]
+            records = table.records(MOST_ROWS)
             texts = next(
                 (at for at, column in enumerate(columns) if not isinstance(records[0][column], str)), len(columns)
             )

@@ -16,8 +16,8 @@ class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
 
-    def records(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.header, row, strict=True)) for row in self.rows]
+    def records(self, most: int | None = None) -> list[dict[str, Any]]:
+        return [dict(zip(self.header, row, strict=True)) for row in self.rows[:most]]
 
     def write(self, path: Path) -> None:
         """Tab-separated, unless the name ends in .csv."""

@@ -119,6 +119,7 @@ def test_the_cafa_pi_files(funcarena, shared_data, tmp_path):
     ("arguments", "message"),
     [
         ("standards s.tsv missing.tsv --out out", "missing.tsv: cannot be read"),
+        ("standards s.tsv curves.tsv --out .", "curves.tsv: a result would overwrite this input"),
         ("study rank spell {built} --term GO:1 --out out", "'GO:1' is not a current term"),
         ("study grow s.tsv s.tsv --tier new --out out", "column headed confirmed"),
         ("assay petite s.tsv --out out", "no header names the columns gene, petite"),
@@ -126,5 +127,6 @@ def test_the_cafa_pi_files(funcarena, shared_data, tmp_path):
 )
 def test_bad_input_exits_with_a_message_and_writes_nothing(funcarena, built, tmp_path, arguments, message):
     (tmp_path / "s.tsv").write_text("a\tT\nb\tF\n")
+    (tmp_path / "curves.tsv").write_text("a\t1\nb\t0\n")
     assert message in funcarena(*arguments.format(built=built.path).split(), fails=True, cwd=tmp_path).stderr
     assert not (tmp_path / "out").exists()
