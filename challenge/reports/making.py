@@ -31,6 +31,8 @@ class Counted(NamedTuple):
 
 def request_report(challenge: Challenge, actor: User | None) -> Report:
     with challenge.locked():
+        if challenge.build and not challenge.sets.filter(kind=TruthSet.Kind.HELD_OUT).exists():
+            raise Refused("A report needs held-out genes, and this challenge has none.")
         if not _counted(challenge):
             raise Refused("A report needs a round whose results are out.")
         if pending := challenge.reports.filter(archive="", problem="").first():

@@ -35,6 +35,8 @@ def make_report(
     release = built.release
     if not entries:
         raise InputError("there is no entry to report on")
+    if Kind.HELD_OUT not in built.sets:
+        raise InputError("the report's analyses need held-out genes, and this challenge has none")
     if not len(built.sets[Kind.HELD_OUT].scorable_terms(len(release.terms))):
         raise InputError("no term has both a positive and a negative held-out gene, so there is nothing to report")
     with writing(folder, f"{release.title}: report") as document:
