@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import FileResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
-from rest_framework import serializers
 from rest_framework.request import Request
 
 from challenge.disclosure import Need
@@ -14,8 +13,10 @@ from challenge.reports import serializers as emitted
 from challenge.reports.curation import precision_range, with_verdicts
 from challenge.reports.models import StoredDocument
 from challenge.reports.outside import overlap_rows
-from challenge.web.api import OPEN_TO_READ, PlainRows, Record, Route, Serializer, Table
+from challenge.reports.sending import StoredTable
+from challenge.web.api import OPEN_TO_READ, Record, Route, Table
 from challenge.web.downloads import returns_file, send_stored
+from scoring.report.curves import with_points
 from scoring.report.document import read_rows_of
 
 
@@ -38,8 +39,7 @@ class ReportFile(Route):
         return send_stored(request, reading.open_report(self.viewer(), "download").archive, f"{slug}-report.zip")
 
 
-@extend_schema_view(get=extend_schema(responses=dict))
-class DocumentTable(Table):
+class DocumentTable(StoredTable):
     def document(self) -> StoredDocument:
         raise NotImplementedError
 
@@ -48,13 +48,15 @@ class DocumentTable(Table):
         document = self.document()
         return document, reading.table_of(document, self.kwargs["table"])
 
-    def rows(self) -> Any:
-        document, table = self._table
-        return read_rows_of(reading.folder_of(document), table)
+    def header(self) -> list[str]:
+        return list(self._table[1]["header"])
 
-    def get_serializer_class(self) -> type[Serializer]:
-        header = [] if getattr(self, "swagger_fake_view", False) else self._table[1]["header"]
-        return type("RowSerializer", (PlainRows,), {name: serializers.ReadOnlyField() for name in header})
+    def rows(self) -> Any:
+        return range(self._table[1]["count"])
+
+    def present(self, numbers: Any, /) -> Any:
+        document, table = self._table
+        return read_rows_of(reading.folder_of(document), table, numbers[0], len(numbers)) if numbers else []
 
 
 class ReportTable(DocumentTable):
@@ -170,11 +172,14 @@ class TermCurves(Browsed):
     serializer_class, nested = emitted.CurvesSerializer, "points"
 
     def rows(self) -> Any:
-        browser, term = reading.open_term(self.viewer(), self.kwargs["term"])
+        browser, self.term = reading.open_term(self.viewer(), self.kwargs["term"])
+        return browser.curves(self.term)
+
+    def present(self, rows: Any, /) -> Any:
         return [
             row
             | {"points": [{"curve": one, "x": x, "y": y} for one in ("roc", "precision_recall") for x, y in row[one]]}
-            for row in browser.curves(term)
+            for row in with_points(rows, self.term["negatives"])
         ]
 
 

@@ -1,5 +1,7 @@
 """The pages of the report, of curation and of the browser."""
 
+from itertools import count
+from operator import itemgetter
 from pathlib import PurePath
 
 from django.contrib.auth.decorators import login_not_required
@@ -14,19 +16,16 @@ from challenge.reports.links import links_for
 from challenge.reports.making import fingerprint
 from challenge.reports.models import Link, StoredDocument
 from challenge.reports.outside import overlap_rows
+from challenge.reports.sending import MEDIA_TYPES, send_file
 from challenge.web.pages import challenge_page, paged
-from scoring.report.browser import MOST_MATCHES, Browser, Points, Row
+from scoring.report.browser import MOST_MATCHES, Browser, Row
+from scoring.report.curves import Points, with_points
 from scoring.report.document import read_contents
 from scoring.report.page import body
 
-MEDIA_TYPES = {".svg": "image/svg+xml", ".pdf": "application/pdf", ".tsv": "text/tab-separated-values; charset=utf-8"}
 # The colours and dashes in reports.css.
 LINE_COLOURS, LINE_DASHES = 8, 3
-# Matplotlib styles its SVG inline. No script may run in one.
-FILE_HEADERS = {
-    "Cache-Control": "private, no-cache",
-    "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'",
-}
+MOST_CURVES = LINE_COLOURS * LINE_DASHES
 
 
 def report(request: HttpRequest, slug: str) -> HttpResponse:
@@ -90,12 +89,9 @@ def gene(request: HttpRequest, slug: str, gene: str) -> HttpResponse:
 def term(request: HttpRequest, slug: str, term: str) -> HttpResponse:
     viewer = look_up(request.user, slug)
     browser, found = reading.open_term(viewer, term)
-    curves = [
-        row
-        | {name: _polyline(row[name]) for name in ("roc", "precision_recall")}
-        | {"style": f"colour-{row['colour'] % LINE_COLOURS} dash-{row['colour'] % LINE_DASHES}"}
-        for row in browser.curves(found)
-    ]
+    entries = browser.curves(found)
+    # In the report's order, which gives each entry the colour that it has there while all are shown.
+    shown = with_points(sorted(entries[:MOST_CURVES], key=itemgetter("colour")), found["negatives"])
     return challenge_page(
         request,
         viewer,
@@ -103,7 +99,8 @@ def term(request: HttpRequest, slug: str, term: str) -> HttpResponse:
         term=found,
         links=links_for(viewer.challenge, Link.Kind.TERM, found),
         known=browser.known_genes(found),
-        curves=curves,
+        curves=list(map(_drawn, count(), shown)),
+        entry_count=len(entries),
         **_predictions(request, viewer, browser.predictions_of_term(found, reading.PREDICTIONS_PER_TERM)),
     )
 
@@ -134,6 +131,11 @@ def _predictions(request: HttpRequest, viewer: Viewer, rows: list[Row]) -> dict[
     return {"page": page, "rows": with_verdicts(viewer.challenge, list(page)) if viewer.curates else page}
 
 
+def _drawn(place: int, curves: Row) -> Row:
+    style = f"colour-{place % LINE_COLOURS} dash-{place % LINE_DASHES}"
+    return curves | {name: _polyline(curves[name]) for name in ("roc", "precision_recall")} | {"style": style}
+
+
 def _polyline(points: Points) -> str:
     return " ".join(f"{200 * x:.1f},{200 * (1 - y):.1f}" for x, y in points)
 
@@ -150,12 +152,7 @@ def _body(document: StoredDocument, file_route: str, table_route: str, *keys: ob
 
 
 def _send(document: StoredDocument, name: str) -> FileResponse:
-    folder, ending = reading.folder_of(document), PurePath(name).suffix
-    if ending not in MEDIA_TYPES or name not in read_contents(folder)["files"]:
+    folder = reading.folder_of(document)
+    if PurePath(name).suffix not in MEDIA_TYPES or name not in read_contents(folder)["files"]:
         raise Http404("There is no such file.")
-    return FileResponse(
-        (folder / name).open("rb"),
-        as_attachment=ending != ".svg",
-        content_type=MEDIA_TYPES[ending],
-        headers=FILE_HEADERS,
-    )
+    return send_file((folder / name).open("rb"), PurePath(name).name)

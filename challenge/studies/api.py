@@ -1,17 +1,14 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from csp.constants import NONE, UNSAFE_INLINE
-from csp.decorators import csp
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
-from django.utils.decorators import method_decorator
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from challenge.disclosure import Need
+from challenge.reports.sending import StoredTable, send_file
 from challenge.studies import store
 from challenge.studies.access import find_study, open_findings, open_study_data
 from challenge.studies.disclosed import Disclosed, open_robustness
@@ -137,11 +134,13 @@ class StudyAnalyses(Table):
     need, serializer_class = Need.CURATE, AnalysisSerializer
 
     def rows(self) -> Any:
-        return find_study(self.viewer(), self.kwargs["study"]).analyses.defer("inputs")
+        study = find_study(viewer := self.viewer(), self.kwargs["study"])
+        # Their notes hold results.
+        open_study_data(viewer, f"{study}: its analyses")
+        return study.analyses.defer("inputs")
 
 
-@extend_schema(responses=OpenApiTypes.OBJECT)
-class StudyTable(Table):
+class StudyTable(StoredTable):
     """One table of an analysis. In place of an id, `methods` or `entries` gives the newest."""
 
     need = Need.CURATE
@@ -153,16 +152,16 @@ class StudyTable(Table):
             raise Http404("The analysis has no such table.")
         return store.load_table(analysis.tables[self.kwargs["finding"]])
 
+    def header(self) -> Sequence[str]:
+        return self.table.header
+
     def rows(self) -> Any:
-        return self.table.records()
+        return self.table.rows
 
-    def get_serializer_class(self) -> Any:
-        columns = () if getattr(self, "swagger_fake_view", False) else self.table.header
-        return type("FindingSerializer", (PlainRows,), {column: serializers.ReadOnlyField() for column in columns})
+    def present(self, rows: Any, /) -> Any:
+        return self.table._replace(rows=rows).records()
 
 
-# Matplotlib styles its SVG inline. Nothing else in the file may load or run.
-@method_decorator(csp({"default-src": [NONE], "style-src": [UNSAFE_INLINE]}), "dispatch")
 class StudyFigure(Route):
     """One figure of an analysis, such as `curves.svg` or `curves.pdf`."""
 
@@ -173,8 +172,7 @@ class StudyFigure(Route):
         figures = open_findings(self.viewer(), study, analysis).figures
         if drawing not in figures:
             raise Http404("The analysis has no such figure.")
-        file = default_storage.open(figures[drawing])
-        return FileResponse(file, filename=drawing, headers={"Cache-Control": "private, no-cache"})
+        return send_file(default_storage.open(figures[drawing]), drawing)
 
 
 class BoardTable(Table):

@@ -66,7 +66,7 @@ def _section(analysis: Analysis, name: str) -> dict[str, Any] | None:
     figures = [(stem, FIGURES[stem]) for stem in about.figures if f"{stem}.svg" in analysis.figures]
     if not table.rows and not figures:
         return None
-    columns, records = about.shown(table.header), table.records()[:ROWS_SHOWN]
+    columns, records = about.shown(table.header), table.records(ROWS_SHOWN)
     numeric = [not any(isinstance(record[column], str) for record in records) for column in columns]
     return {
         "name": name,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from scoring.arrays import Floats
+from scoring.arrays import Bools, Floats
 
 WINDOWS = (1, 2 / 3, 1 / 2)
 PARAMETERS = 3
@@ -20,7 +20,7 @@ class Fit(NamedTuple):
     """c, per hour."""
     adjusted_r2: Floats
     window: Floats
-    straight: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
+    straight: Bools
     """Whether no curve that bends upwards fits better than a line."""
 
 

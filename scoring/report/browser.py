@@ -1,9 +1,7 @@
 """Look up genes, terms and predictions in a report's index. No query reads more than it shows."""
 
 import sqlite3
-import struct
 from contextlib import closing
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -95,12 +93,9 @@ class Browser:
         return self._predictions(f"{picked} ORDER BY shortlist.rowid")
 
     def curves(self, term: Row) -> list[Row]:
-        """Each entry's curves on the held-out genes, as (x, y) points."""
-        rows = self._ask("SELECT colour, entry, auc, p20r, placement FROM curves WHERE term = ?", term["key"])
-        for row in rows:
-            counts = list(struct.iter_unpack("<ii", row.pop("placement")))
-            row["roc"], row["precision_recall"] = curve_points(counts, term["negatives"])
-        return rows
+        """Each entry that attempts the term, by its held-out AUC. `with_points` turns a placement into curves."""
+        query = "SELECT colour, entry, auc, p20r, placement FROM curves WHERE term = ? ORDER BY auc DESC, colour"
+        return self._ask(query, term["key"])
 
     def _predictions(self, which: str, *values: object) -> list[Row]:
         rows = self._ask(f"{PREDICTIONS} {which}", *values)
@@ -110,25 +105,3 @@ class Browser:
         with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?immutable=1", uri=True)) as database:
             database.row_factory = sqlite3.Row
             return list(map(dict, database.execute(query, values)))
-
-
-Points = list[tuple[float, float]]
-
-
-def curve_points(counts: list[tuple[int, int]], negatives: int) -> tuple[Points, Points]:
-    """The ROC and precision-recall curves, from the negatives above and tied with each positive, best first.
-
-    The ROC curve crosses a tie in a straight line, and tied positives lie evenly among their negatives.
-    """
-    roc: Points = [(0, 0)]
-    precision_recall: Points = []
-    for (above, tied), tie in groupby(counts):
-        size, found = len(list(tie)), len(precision_recall)
-        roc += [(above / negatives, found / len(counts)), ((above + tied) / negatives, (found + size) / len(counts))]
-        for place in range(1, size + 1):
-            true = found + place
-            precision_recall.append((true / len(counts), true / (true + above + tied * place / (size + 1))))
-    # Each precision holds from the recall before it, so that even one positive draws a line.
-    starts = [0, *(recall for recall, _ in precision_recall)]
-    steps = [(x, y) for start, (end, y) in zip(starts, precision_recall, strict=False) for x in (start, end)]
-    return [*roc, (1, 1)], steps

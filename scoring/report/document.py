@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CONTENTS = "contents.json"
-ROWS_SHOWN = 40
+ROWS_SHOWN, ROWS_AT_ONCE = 40, 1000
 PAGE_WIDTH = 7.2
 """Inches: the full width of a journal's page."""
 
@@ -72,12 +72,14 @@ def read_contents(folder: Path) -> Contents:
     return contents
 
 
-def read_rows_of(folder: Path, table: dict[str, Any]) -> list[dict[str, Any]]:
-    """Every row of one of the table blocks, with its text as it was before `as_text`."""
-    rows: list[dict[str, Any]] = read_table(folder / "tables" / f"{table['name']}.tsv", table["texts"]).to_pylist()
-    for row in rows:
-        row.update((column, without_guard(row[column])) for column in table["texts"])
-    return rows
+def read_rows_of(
+    folder: Path, table: dict[str, Any], start: int = 0, count: int | None = None
+) -> Iterator[dict[str, Any]]:
+    """Rows of one of the table blocks, with their text as it was before `as_text`."""
+    rows = read_table(folder / "tables" / f"{table['name']}.tsv", table["texts"]).slice(start, count)
+    for batch in rows.to_batches(ROWS_AT_ONCE):
+        for row in batch.to_pylist():
+            yield row | {column: without_guard(row[column]) for column in table["texts"]}
 
 
 def _files(folder: Path) -> list[str]:

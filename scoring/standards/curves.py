@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from scoring.arrays import Bools, Floats, Pairs
+from scoring.arrays import Bools, Floats, Ints, Pairs
 from scoring.evaluation import ties
 from scoring.evaluation.measures import measure
 from scoring.evaluation.names import MEASURES
@@ -41,23 +40,32 @@ def measures(scores: Floats, labels: Labels) -> dict[str, float]:
 def precision_curve(scores: Floats, labels: Labels) -> Floats:
     """The precision at the first, second, third… positive. Its mean is the AUPRC."""
     positives, negatives = np.sort(-scores[labels.positive]), np.sort(-scores[labels.negative])
-    above, earlier = negatives.searchsorted(positives), positives.searchsorted(positives)
-    tied, alike = (
-        negatives.searchsorted(positives, "right") - above,
-        positives.searchsorted(positives, "right") - earlier,
-    )
-    found = np.arange(1, len(positives) + 1)
-    precision: Floats = found * ties.mean_reciprocal(found + above, tied, found - earlier, alike)
+    above = negatives.searchsorted(positives)
+    precision: Floats = precisions(above[None], (negatives.searchsorted(positives, "right") - above)[None])[0]
+    return precision
+
+
+def precisions(above: Ints, tied: Ints) -> Floats:
+    """For curves × positives, best first: the precision at each, from the negatives above it and tied with it."""
+    found = np.broadcast_to(np.arange(1, above.shape[1] + 1), above.shape).ravel()
+    # Positives with the same negatives above and beside them are one tie, or have none beside them to matter.
+    starts = np.flatnonzero(np.diff(2 * above + tied, prepend=-1))
+    sizes = np.diff(starts, append=above.size)
+    place = np.arange(above.size) - np.repeat(starts, sizes) + 1
+    reciprocal = ties.mean_reciprocal(found + above.ravel(), tied.ravel(), place, np.repeat(sizes, sizes))
+    precision: Floats = (found * reciprocal).reshape(above.shape)
     return precision
 
 
 def resampled_auprc(scores: Floats, labels: Labels, draws: Floats) -> Floats:
     """`draws` is genes × resamples: how often each gene was drawn. NaN where no positive was."""
+    from scipy.sparse import csr_array  # Slow to import, and pages only draw curves.
+
     steps = np.unique(-scores[labels.positive])
     # Even slots hold the genes between two positives' scores, and odd slots those that tie with one.
     slots = steps.searchsorted(-scores) + steps.searchsorted(-scores, "right")
 
-    def drawn(side: Bools) -> np.ndarray[tuple[int, ...], np.dtype[np.int64]]:
+    def drawn(side: Bools) -> Ints:
         genes = np.flatnonzero(side)
         gather = csr_array((np.ones(len(genes)), (slots[genes], genes)), shape=(2 * len(steps) + 1, len(scores)))
         return np.asarray(gather @ draws, np.int64)

@@ -93,6 +93,12 @@ def test_an_entrys_name_stays_text(reported):
     assert b"\n'=<b>straw," in reported.get("curator", "report/tables/overfitting/", format="csv")
 
 
+def test_a_table_comes_in_pages(reported):
+    whole = reported.get("curator", "report/tables/overfitting/")
+    page = reported.get("curator", "report/tables/overfitting/", page_size=7, page=2)
+    assert (page["count"], page["results"]) == (len(whole["results"]), whole["results"][7:14])
+
+
 def test_the_papers_verdicts_give_the_papers_range():
     found = precision_range(["true"] * 9 + ["likely"] * 12 + ["unknown"] * 6 + ["false"] * 9)
     assert (round(found["low"], 2), found["high"], found["judged"]) == (0.58, 0.75, 36)

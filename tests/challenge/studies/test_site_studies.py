@@ -137,6 +137,8 @@ def test_new_entries_are_scored_and_unchanged_ones_cost_nothing(world, term, und
     world.run_jobs()
     assert "Theirs" in {row["method"] for row in rows(world, study, "entries", "versions")}
     assert Analysis.objects.filter(kind="entries").count() == 1
+    world.get("curator", f"{study}analyses/")
+    assert world.challenge.events.filter(action="viewed a hidden analysis", detail__endswith="its analyses").exists()
     jobs = Job.objects.count()
     request_refresh(world.challenge)
     world.run_jobs()

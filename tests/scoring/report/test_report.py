@@ -13,10 +13,12 @@ from sklearn.metrics import roc_auc_score
 from anonymize.config import AnnotationRules
 from anonymize.knowledge import Knowledge
 from scoring.errors import InputError
+from scoring.folder.private import BuiltChallenge
 from scoring.formats.axis import Axis
 from scoring.formats.predictions.write import write_predictions
 from scoring.methods.guilt import neighbour_sums
 from scoring.report.browser import Browser
+from scoring.report.curves import with_points
 from scoring.report.document import read_contents, read_rows_of, writing
 from scoring.report.entries import Entry, entries_of_files, mean_of, measure_entries
 from scoring.report.gene_lists import read_gene_list
@@ -202,6 +204,21 @@ def test_cross_fitting_removes_the_optimism_of_choosing_among_random_entries(bui
     same, crossed = map(mean_of, cross_fit(measured))
     assert same > chance + 0.05
     assert crossed == pytest.approx(chance, abs=0.025)
+
+
+def test_a_challenge_without_held_out_genes_is_refused(built, tmp_path):
+    without = BuiltChallenge(built.path)
+    del without.sets["held-out"]
+    with pytest.raises(InputError, match="need held-out genes"):
+        make_report(without, (), entries_of_files([tmp_path / "entry.npy"]), tmp_path / "out")
+
+
+def test_a_drawn_curve_has_the_precision_that_is_shown_beside_it(made, built):
+    term = made.browser.term(built.release.terms.names[np.bincount(built.sets["held-out"].positives.terms).argmax()])
+    rows = with_points(made.browser.curves(term), term["negatives"])
+    assert len(rows) >= 4
+    for row in rows:
+        assert next(y for x, y in row["precision_recall"] if x >= 0.2) == pytest.approx(row["p20r"])
 
 
 def test_search_puts_whole_names_first(made, built):

@@ -10,9 +10,9 @@ from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
 from scoring.report.anova import anova
-from scoring.report.browser import curve_points
 from scoring.report.calibration import calibrate
 from scoring.report.components import component_test, largest_components
+from scoring.report.curves import with_points
 from scoring.report.overlap import Overlap
 from scoring.report.predictions import Cutoffs
 from scoring.report.sections.variance import correlations
@@ -95,6 +95,10 @@ def test_overlap_matches_scipy(counts):
     assert Overlap(*counts).p == pytest.approx(stats.hypergeom.sf(counts[3] - 1, *counts[:3]), rel=1e-8, abs=0)
 
 
+def curves(counts, negatives):
+    return with_points([{"placement": np.array(counts, "<i4").tobytes()}], negatives)[0]
+
+
 def network(nodes=300, density=0.006, joined=()):
     edges = np.random.default_rng(0).random((nodes, nodes)) < density
     edges[joined[:-1], joined[1:]] = True
@@ -141,10 +145,14 @@ def test_thresholds_and_estimated_precision_match_scikit_learn(genes):
 @given(st.lists(st.integers(0, 6), min_size=1, max_size=9), st.lists(st.integers(0, 6), min_size=1, max_size=20))
 def test_the_area_below_a_drawn_roc_curve_is_the_auc(positives, negatives):
     counts = [(sum(n > p for n in negatives), negatives.count(p)) for p in sorted(positives, reverse=True)]
-    x, y = np.array(curve_points(counts, len(negatives))[0]).T
+    x, y = np.array(curves(counts, len(negatives))["roc"]).T
     labels = [1] * len(positives) + [0] * len(negatives)
     assert np.trapezoid(y, x) == pytest.approx(roc_auc_score(labels, positives + negatives))
 
 
 def test_a_precision_recall_curve_steps_at_each_positive():
-    assert curve_points([(0, 0), (2, 0)], 5)[1] == [(0, 1), (0.5, 1), (0.5, 0.5), (1, 0.5)]
+    assert curves([(0, 0), (2, 0)], 5)["precision_recall"] == [(0, 1), (0.5, 1), (0.5, 0.5), (1, 0.5)]
+
+
+def test_a_tied_positive_has_its_mean_precision_over_the_orderings():
+    assert curves([(0, 2)], 5)["precision_recall"][0][1] == pytest.approx((1 + 1 / 2 + 1 / 3) / 3)
