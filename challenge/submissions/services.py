@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from challenge.accounts.mail import notify
@@ -31,20 +31,22 @@ ARRIVAL_TIME = timedelta(minutes=5)
 SLOWEST_BYTES_A_SECOND = 2 << 20
 
 
-def begin_upload(team: Team, sender: User, file_name: str, length: int) -> Upload:
+def begin_upload(team: Team, sender: User, file_name: str, length: int, metadata: str = "") -> Upload:
     if length > Limit.UPLOAD_BYTES.most:
         raise Refused(f"The file is over the limit of {Limit.UPLOAD_BYTES.most:,} bytes.", 413)
     if not length:
         raise Refused("The file is empty.", 400)
-    return team.uploads.create(sender=sender, file_name=uploads.plain_file_name(file_name), length=length)
+    return team.uploads.create(
+        sender=sender, file_name=uploads.plain_file_name(file_name), length=length, metadata=metadata
+    )
 
 
-def begin_resumable_upload(team: Team, sender: User, file_name: str, length: int) -> Upload:
+def begin_resumable_upload(team: Team, sender: User, file_name: str, length: int, metadata: str) -> Upload:
     """Refuses at once what would be refused after the last byte anyway."""
     round_to_submit_to(team, timezone.now())
     for oldest in uploads.unfinished().filter(team=team).order_by("-touched_at")[UNFINISHED_PER_TEAM - 1 :]:
         uploads.discard(oldest)
-    return begin_upload(team, sender, file_name, length)
+    return begin_upload(team, sender, file_name, length, metadata)
 
 
 def submit_file(team: Team, sender: User, received: Received) -> Submission:
@@ -73,7 +75,7 @@ def complete_upload(upload: Upload, last: Received) -> Submission:
     except BaseException:
         # If the database is what failed, the sweep frees the reservation.
         with suppress(DatabaseError):
-            Submission.objects.filter(pk=submission.pk, state=Submission.State.ARRIVING).delete()
+            _release(pk=submission.pk)
         raise
     return submission
 
@@ -84,7 +86,7 @@ def _reserve(upload: Upload, last: Received) -> Submission:
     with team.challenge.locked():
         team = team.challenge.teams.get(pk=team.pk)
         # An earlier attempt at this last chunk may have died between reserving and storing.
-        team.submissions.filter(upload=upload, state=Submission.State.ARRIVING).delete()
+        _release(upload=upload)
         if team.submissions.filter(upload=upload).exists():
             raise Refused("Another request has completed this upload.")
         round_ = round_to_submit_to(team, last.at)
@@ -94,13 +96,20 @@ def _reserve(upload: Upload, last: Received) -> Submission:
         )
 
 
+@transaction.atomic
+def _release(**which: Any) -> None:
+    """Free a reservation, unless it has become a submission."""
+    # Django deletes by id what it has selected before. Without the lock, that row could be acknowledged in between.
+    for reservation in Submission.objects.filter(state=Submission.State.ARRIVING, **which).select_for_update():
+        reservation.delete()
+
+
 def drop_abandoned() -> None:
     """Free the quota of uploads whose server died while storing them. None was acknowledged."""
-    arriving = Submission.objects.filter(state=Submission.State.ARRIVING)
-    for one in arriving.select_related("upload"):
+    for one in Submission.objects.filter(state=Submission.State.ARRIVING).select_related("upload"):
         storing = timedelta(seconds=(one.upload.length - one.upload.offset) / SLOWEST_BYTES_A_SECOND)
         if one.received_at + ARRIVAL_TIME + storing < timezone.now():
-            arriving.filter(pk=one.pk).delete()
+            _release(pk=one.pk)
 
 
 @contextmanager

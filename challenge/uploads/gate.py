@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from knox.auth import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from challenge.uploads.receiving import declared_length
+from challenge.uploads.receiving import TUS_VERSION, declared_length
 from scoring.limits import Limit
 
 SMALL_BODY_BYTES = 1 << 16
@@ -58,4 +58,4 @@ def _person(request: HttpRequest) -> int | None:
 
 
 def _refusal(message: str, status: int, headers: dict[str, str] | None = None) -> HttpResponse:
-    return HttpResponse(f"{message}\n", "text/plain", status, headers=headers)
+    return HttpResponse(f"{message}\n", "text/plain", status, headers={"Tus-Resumable": TUS_VERSION, **(headers or {})})

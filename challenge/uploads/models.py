@@ -12,6 +12,7 @@ class Upload(models.Model):
     team = models.ForeignKey("teams.Team", models.PROTECT, null=True, related_name="uploads")
     sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="uploads")
     file_name = models.CharField(max_length=200)
+    metadata = models.TextField(blank=True, help_text="The header Upload-Metadata, which tus must echo.")
     length = models.PositiveBigIntegerField()
     offset = models.PositiveBigIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from challenge.refusal import Refused
 
+TUS_VERSION = "1.0.0"
 READ_BYTES = 1 << 18
 
 

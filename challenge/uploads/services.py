@@ -29,11 +29,11 @@ def plain_file_name(name: str) -> str:
 
 def append(upload: Upload, chunk: "File[Any]", then: Callable[[], None] = lambda: None) -> None:
     """Store a chunk at the upload's offset. `then` runs in the transaction that moves the offset."""
-    start, end = upload.offset, upload.offset + chunk.size
+    start, end, now = upload.offset, upload.offset + chunk.size, timezone.now()
     stored_name = default_storage.save(f"uploads/{upload.pk}/{start:012}-{secrets.token_hex(4)}", chunk)
     try:
         with transaction.atomic():
-            if not Upload.objects.filter(pk=upload.pk, offset=start).update(offset=end, touched_at=timezone.now()):
+            if not Upload.objects.filter(pk=upload.pk, offset=start).update(offset=end, touched_at=now):
                 raise Refused("Another request has written to this upload. Ask for its offset, and go on from there.")
             upload.chunks.create(offset=start, stored_name=stored_name)
             then()
@@ -41,7 +41,7 @@ def append(upload: Upload, chunk: "File[Any]", then: Callable[[], None] = lambda
         # After any other error the commit may have gone through, so the chunk has to stay.
         default_storage.delete(stored_name)
         raise
-    upload.offset = end
+    upload.offset, upload.touched_at = end, now
 
 
 def read_upload(upload: Upload) -> Iterator[bytes]:
@@ -69,6 +69,8 @@ def unfinished() -> QuerySet[Upload]:
 @transaction.atomic
 def discard(upload: Upload) -> None:
     """Does nothing to an upload that has become a submission."""
+    # Waits for a chunk that is being added, and keeps the next from being added.
+    list(Upload.objects.filter(pk=upload.pk).select_for_update())
     names = list(upload.chunks.values_list("stored_name", flat=True))
     if unfinished().filter(pk=upload.pk).delete()[0]:
         for name in names:

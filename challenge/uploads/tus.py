@@ -5,6 +5,7 @@ from base64 import b64decode
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.http import http_date
@@ -21,12 +22,11 @@ from challenge.submissions.models import Submission
 from challenge.submissions.services import begin_resumable_upload, complete_upload
 from challenge.uploads import services
 from challenge.uploads.models import Upload
-from challenge.uploads.receiving import receive_body
+from challenge.uploads.receiving import TUS_VERSION, receive_body
 from challenge.web.actions import signed_in
 from challenge.web.api import Route
 from scoring.limits import Limit
 
-VERSION = "1.0.0"
 CHUNK_TYPE = "application/offset+octet-stream"
 
 
@@ -38,18 +38,24 @@ class TusRoute(Route):
     need = Need.TEAM
     parser_classes: list[type[BaseParser]] = []
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        # For clients that cannot send PATCH. Only a POST, so that no link can change anything.
+        if request.method == "POST":
+            request.method = request.headers.get("X-HTTP-Method-Override", "POST").upper()
+        return super().dispatch(request, *args, **kwargs)
+
     def get_permissions(self) -> Any:
         no_permissions: list[BasePermission] = []
         return no_permissions if self.request.method == "OPTIONS" else super().get_permissions()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if request.method != "OPTIONS" and request.headers.get("Tus-Resumable") != VERSION:
-            raise Refused(f"Send the header Tus-Resumable: {VERSION}.", 412)
+        if request.method != "OPTIONS" and request.headers.get("Tus-Resumable") != TUS_VERSION:
+            raise Refused(f"Send the header Tus-Resumable: {TUS_VERSION}.", 412)
 
     @property
     def default_response_headers(self) -> dict[str, str]:
-        return {"Tus-Resumable": VERSION, "Tus-Version": VERSION, "Cache-Control": "no-store"}
+        return {"Tus-Resumable": TUS_VERSION, "Tus-Version": TUS_VERSION, "Cache-Control": "no-store"}
 
     def options(self, request: Any, *args: Any, **kwargs: Any) -> Response:
         offer = {"Tus-Extension": "creation,termination,expiration", "Tus-Max-Size": str(Limit.UPLOAD_BYTES.most)}
@@ -68,7 +74,8 @@ class TusCreation(TusRoute):
     @extend_schema(parameters=_headers("Upload-Length", "Upload-Metadata"), request=None, responses={201: None})
     def post(self, request: Request, slug: str) -> Response:
         team, length = self.viewer().own_team(), self.number("Upload-Length")
-        upload = begin_resumable_upload(team, signed_in(request), _file_name(request), length)
+        metadata = request.headers.get("Upload-Metadata", "")
+        upload = begin_resumable_upload(team, signed_in(request), _file_name(metadata), length, metadata)
         location = request.build_absolute_uri(reverse("api:TusUpload", args=[slug, upload.pk]))
         return Response(status=201, headers={"Location": location, **_progress(upload, slug)})
 
@@ -80,7 +87,10 @@ class TusUpload(TusRoute):
         return get_object_or_404(self.viewer().own_team().uploads, pk=upload)
 
     def head(self, request: Request, slug: str, upload: UUID) -> Response:
-        return Response(headers=_progress(self.find(upload), slug))
+        found = self.find(upload)
+        return Response(
+            headers=_progress(found, slug) | ({"Upload-Metadata": found.metadata} if found.metadata else {})
+        )
 
     @extend_schema(
         parameters=_headers("Upload-Offset"), request={CHUNK_TYPE: OpenApiTypes.BINARY}, responses={204: None}
@@ -90,7 +100,7 @@ class TusUpload(TusRoute):
         if request.content_type != CHUNK_TYPE:
             raise Refused(f"The content type must be {CHUNK_TYPE}.", 415)
         if self.number("Upload-Offset") != found.offset:
-            raise Refused(f"The upload is at offset {found.offset}.")
+            return Response({"detail": f"The upload is at offset {found.offset}."}, 409, headers=_progress(found, slug))
         # Whatever arrived before a connection dropped is kept, so that it need not be sent again.
         chunk = receive_body(request._request, "chunk", found.length - found.offset)
         with chunk.file:
@@ -120,8 +130,10 @@ def _progress(upload: Upload, slug: str) -> dict[str, str]:
     }
 
 
-def _file_name(request: Request) -> str:
-    pairs = (pair.strip().partition(" ") for pair in request.headers.get("Upload-Metadata", "").split(","))
+def _file_name(header: str) -> str:
+    if not (header.isascii() and header.isprintable()):
+        raise Refused("Upload-Metadata must be printable ASCII.", 400)
+    pairs = (pair.strip().partition(" ") for pair in header.split(","))
     metadata = {key: value for key, _, value in pairs}
     try:
         return b64decode(metadata.get("filename") or metadata.get("name", ""), validate=True).decode(errors="replace")

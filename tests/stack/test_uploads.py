@@ -1,5 +1,6 @@
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from threading import Barrier
@@ -41,6 +42,39 @@ def test_twenty_uploads_at_once_against_a_quota_of_three(cast):
     with ThreadPoolExecutor(20) as pool:
         assert sorted(pool.map(upload, range(20))) == [201] * 3 + [429] * 17
     assert team.get("sim/submissions/")["count"] == 3
+
+
+def test_a_last_chunk_that_is_sent_twice_at_once_makes_one_submission(cast):
+    organizer, team, _ = cast
+    organizer.post("sim/rounds/1/edit/", daily_quota=99, total_quota=99)
+    headers = TUS | {"Content-Type": "application/offset+octet-stream", "Upload-Offset": "0"}
+
+    def finish(url, pause):
+        time.sleep(pause)
+        return team.http.patch(url, content=b"x", headers=headers).headers.get("Submission-Id")
+
+    acknowledged = set()
+    with ThreadPoolExecutor(2) as pool:
+        for milliseconds in range(40):
+            url = team.http.post("sim/uploads/", headers=TUS | {"Upload-Length": "1"}).headers["Location"]
+            acknowledged |= set(pool.map(finish, [url] * 2, [0, milliseconds / 1000])) - {None}
+    assert len(acknowledged) == 40
+    assert {str(one["id"]) for one in team.get("sim/submissions/")["results"]} == acknowledged
+
+
+def test_a_worker_that_is_told_to_stop_finishes_its_jobs_and_takes_no_more(cast, entry_file):
+    organizer, *teams = cast
+    for team in teams * 3:
+        team.put(entry_file.read_bytes()).raise_for_status()
+
+    def states():
+        return {one["state"] for one in organizer.get("sim/submissions/")["results"]}
+
+    worker = organizer.site.start("worker", "--queue", "scoring")
+    wait_for(lambda: "scored" in states(), "the first result")
+    worker.process.terminate()
+    worker.process.wait(60)
+    assert states() == {"scored", "queued"}
 
 
 def test_the_last_byte_decides_however_late_the_worker_comes(cast, entry_file):

@@ -40,6 +40,17 @@ def test_chunks_become_one_submission(world, tus):
     assert world.get("captain", f"submissions/{number}/file") == content
 
 
+def test_replies_have_the_headers_that_the_protocol_requires(tus):
+    url = create(tus, "4", b"a")["Location"]
+    assert tus.head(url)["Upload-Metadata"] == "filename YQ==,x"
+    Upload.objects.update(touched_at=timezone.now() - timedelta(hours=5))
+    override = {"Upload-Offset": "0", "X-HTTP-Method-Override": "PATCH"}
+    written = tus.post(url, b"ab", "application/offset+octet-stream", headers=override)
+    assert written["Upload-Offset"] == "2"
+    assert written["Upload-Expires"] == tus.head(url)["Upload-Expires"] == patch(tus, url, 0, b"a")["Upload-Expires"]
+    assert patch(Client(SERVER_NAME="localhost"), url, 2, bytes(100_000))["Tus-Resumable"] == "1.0.0"
+
+
 def test_requests_against_the_protocol_are_refused(tus, monkeypatch):
     url = create(tus, "4")["Location"]
     assert tus.head(url, headers={"Tus-Resumable": "0.2.2"}).status_code == 412
