@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "challenge.hosting.request_log.log_requests",
+    "challenge.web.unreadable.refuse_unreadable",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -130,9 +131,7 @@ STORAGES: dict[str, Any] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if bucket := env.str("FUNCARENA_S3_BUCKET", ""):
-    # Without a size, django-storages holds each file that it reads wholly in memory.
-    options = {"bucket_name": bucket, "max_memory_size": 16 << 20}
-    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+    STORAGES["default"] = {"BACKEND": "challenge.bucket.BucketStorage", "OPTIONS": {"bucket_name": bucket}}
 FILE_UPLOAD_TEMP_DIR = str(HOME / "tmp")
 FILE_UPLOAD_HANDLERS = ["challenge.uploads.receiving.StampingHandler"]
 WEB_PROCESSES = env.int("FUNCARENA_WEB_PROCESSES", 2)
@@ -158,6 +157,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "challenge.accounts.adapter.Adapter"
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]

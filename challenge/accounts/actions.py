@@ -8,7 +8,7 @@ from django.urls import reverse
 from challenge.accounts import services
 from challenge.accounts.models import NamedToken
 from challenge.refusal import Refused
-from challenge.web.actions import Action, Done
+from challenge.web.actions import Action, Done, address_field
 
 
 class CreateToken(Action):
@@ -54,7 +54,7 @@ class AllowOrganizing(Action):
     """Organizers can create challenges, upload source files and have workers build them."""
 
     route, url_name, heading = "organizers/new/", "allow-organizing", "Who may organize"
-    email = forms.EmailField(label="E-mail address")
+    email = address_field()
     allowed = forms.BooleanField(label="May create challenges", required=False, initial=True)
 
     def locate(self, **keys: Any) -> None:

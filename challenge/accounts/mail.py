@@ -14,10 +14,15 @@ def notify(addresses: Iterable[str], subject: str, text: str, path: str) -> None
     """Queue one message for each address, so that nobody learns another's, and a retry repeats none."""
     subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{' '.join(subject.split())}"
     for address in addresses:
-        deliver.enqueue([address, subject, f"{text}\n\n{settings.SITE_URL}{path}\n"], "Send an e-mail")
+        queue_mail(address, subject, f"{text}\n\n{settings.SITE_URL}{path}\n")
 
 
-@task(isolated=False)
+def queue_mail(address: str, subject: str, body: str) -> None:
+    deliver.enqueue([address, subject, body], "Send an e-mail")
+
+
+# The pauses between these attempts add up to about six hours.
+@task(isolated=False, most_attempts=13)
 def deliver(message: list[str]) -> None:
     address, subject, body = message
     send_mail(subject, body, None, [address])

@@ -3,6 +3,9 @@ from django.db import models
 from django.utils import timezone
 from knox.models import AuthToken
 
+# The width of the columns that hold one. Django's form field would allow 320.
+LONGEST_ADDRESS = 254
+
 
 class User(AbstractBaseUser):
     USERNAME_FIELD = EMAIL_FIELD = "email"

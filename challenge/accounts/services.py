@@ -46,8 +46,7 @@ def create_administrator(email: str, password: str) -> User:
 
 def create_verified_user(email: str, password: str, **rights: bool) -> User:
     email = email.lower()
-    # Otherwise, signing up under the administrator's address first would block the set-up.
-    User.objects.filter(email=email).exclude(emailaddress__verified=True).delete()
+    drop_unverified_account(email)
     if User.objects.filter(email=email).exists() or EmailAddress.objects.filter(email=email, verified=True).exists():
         raise Refused("An account has this address already. Use another one.")
     user = User(email=email, **rights)
@@ -55,6 +54,11 @@ def create_verified_user(email: str, password: str, **rights: bool) -> User:
     user.save()
     EmailAddress.objects.create(user=user, email=email, verified=True, primary=True)
     return user
+
+
+def drop_unverified_account(email: str) -> None:
+    """Anyone can begin a sign-up under any address, and that must not keep its owner from using it."""
+    User.objects.filter(email=email).exclude(emailaddress__verified=True).delete()
 
 
 @transaction.atomic
@@ -70,7 +74,10 @@ def allow_organizing(administrator: User, email: str, allowed: bool) -> None:
 def delete_account(user: User) -> None:
     """Submissions belong to their team, so every leaderboard stays as it is."""
     if user.is_administrator:
-        raise Refused("The site needs its administrator. To pass the account on, change its e-mail address.")
+        raise Refused(
+            "The site needs its administrator. To pass the account on, turn two-factor sign-in off and "
+            "change its e-mail address."
+        )
     for seat in user.seats.exclude(role=Role.GUEST).select_related("challenge", "team"):
         if seat.role == Role.CAPTAIN and seat.team and (successor := seat.team.seats.exclude(pk=seat.pk).first()):
             teams.hand_over(seat.team, user, successor)

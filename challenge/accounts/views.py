@@ -9,12 +9,12 @@ from challenge.accounts import services
 from challenge.accounts.models import NamedToken, User
 from challenge.refusal import Refused
 from challenge.teams.services import invitations_to
-from challenge.web.actions import signed_in
+from challenge.web.actions import address_field, signed_in
 
 
 class SetupForm(forms.Form):
     heading, button = "Set up this site", "Create the administrator"
-    email = forms.EmailField(label="E-mail address")
+    email = address_field()
     password = forms.CharField(
         strip=False, validators=[validate_password], widget=forms.PasswordInput({"autocomplete": "new-password"})
     )

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from challenge.submissions import services as submissions
 from challenge.teams import services as teams
 from challenge.teams.models import Role
-from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
+from challenge.web.actions import INSIDE, ChallengeAction, Done, address_field, long_text
 
 
 class Invite(ChallengeAction):
@@ -17,7 +17,7 @@ class Invite(ChallengeAction):
 
     route, url_name, heading, button = f"{INSIDE}invitations/new/", "invite", "Invite someone", "Send invitation"
     returns_to = "console-people"
-    email = forms.EmailField(label="E-mail address")
+    email = address_field()
     role = forms.ChoiceField(
         label="As",
         choices=[(Role.GUEST, "Guest"), (Role.CURATOR, "Curator"), (Role.ORGANIZER, "Co-organizer")],

@@ -1,11 +1,11 @@
 import logging
 import time
-from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
 
+from challenge.web.unreadable import Handler
+
 logger = logging.getLogger(__name__)
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def log_requests(get_response: Handler) -> Handler:

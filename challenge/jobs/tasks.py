@@ -1,6 +1,7 @@
 """Declare a kind of job, and queue one."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,10 @@ from challenge.jobs.models import Job, Queue
 
 logger = logging.getLogger(__name__)
 
+# Each attempt to reach a broker that hangs holds a request up, so after a failure none is made for a while.
+QUIET_SECONDS = 30
+_quiet_until = 0.0
+
 
 @dataclass(frozen=True)
 class Task:
@@ -26,6 +31,7 @@ class Task:
     """Called with the cause once the last attempt has failed."""
     isolated: bool = True
     """Whether it needs a process of its own, with caps on memory and time."""
+    most_attempts: int = 3
 
     @property
     def kind(self) -> str:
@@ -49,7 +55,8 @@ def task(**options: Any) -> Callable[[Callable[[Any], None]], Task]:
 
 def wake(queue: str) -> None:
     """Tell the Celery workers, if there are any, to look at a queue. A lost or repeated message does no harm."""
-    if not settings.REDIS_URL:
+    global _quiet_until
+    if not settings.REDIS_URL or time.monotonic() < _quiet_until:
         return
     from kombu.exceptions import OperationalError
 
@@ -58,4 +65,5 @@ def wake(queue: str) -> None:
     try:
         work.apply_async((queue,), queue=queue)
     except OperationalError as error:
-        logger.warning("The broker is out of reach; the sweep will try again: %s", error)
+        _quiet_until = time.monotonic() + QUIET_SECONDS
+        logger.warning("The broker is out of reach, so workers find their jobs a little later: %s", error)

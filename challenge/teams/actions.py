@@ -7,7 +7,7 @@ from django.urls import reverse
 from challenge.disclosure import Need
 from challenge.teams import services
 from challenge.teams.models import Role, Team
-from challenge.web.actions import INSIDE, Action, ChallengeAction, Done
+from challenge.web.actions import INSIDE, Action, ChallengeAction, Done, address_field
 
 
 class TeamAction(ChallengeAction):
@@ -72,7 +72,7 @@ class InviteTeammate(TeamAction):
 
     route, url_name, heading = f"{INSIDE}team/invitations/new/", "invite-teammate", "Invite a teammate"
     button, need = "Send invitation", Need.CAPTAIN
-    email = forms.EmailField(label="E-mail address")
+    email = address_field()
 
     def perform(self, **fields: Any) -> Done:
         invitation = services.invite(self.challenge, self.user, fields["email"], Role.MEMBER, self.team)

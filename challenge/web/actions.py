@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.cache import add_never_cache_headers
 
-from challenge.accounts.models import User
+from challenge.accounts.models import LONGEST_ADDRESS, User
 from challenge.disclosure import Need, look_up
 from challenge.refusal import Refused
 
@@ -116,6 +116,10 @@ def signed_in(request: Any) -> User:
 
 def long_text(label: str, most: int = 50_000, rows: int = 10, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=most, widget=forms.Textarea({"rows": rows}), **options)
+
+
+def address_field(label: str = "E-mail address") -> forms.EmailField:
+    return forms.EmailField(label=label, max_length=LONGEST_ADDRESS)
 
 
 class SeveralFiles(forms.FileField):

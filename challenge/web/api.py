@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
@@ -27,6 +28,8 @@ from scoring.formats.tables import as_text
 
 OPEN_TO_READ: Sequence[type[BasePermission]] = [IsAuthenticatedOrReadOnly]
 Serializer = serializers.Serializer[Any]
+# JSON can spell these, but no database can store them.
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -160,6 +163,8 @@ def _fields_of(request: Request, form: Action) -> dict[str, Any]:
     """What the request leaves out keeps its current or default value, as it would on the page."""
     if not isinstance(request.data, dict):
         raise exceptions.ParseError("Send an object of fields.")
+    if any(SURROGATE.search(text) for pair in request.data.items() for text in pair if isinstance(text, str)):
+        raise exceptions.ParseError("A text holds half of a surrogate pair.")
     if unknown := set(request.data) - set(form.fields):
         raise exceptions.ValidationError({name: ["There is no such field."] for name in unknown})
     defaults = {name: form.get_initial_for_field(field, name) for name, field in form.fields.items()}

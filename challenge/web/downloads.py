@@ -2,6 +2,7 @@
 
 import re
 from pathlib import PurePath
+from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse
@@ -15,14 +16,29 @@ returns_file = extend_schema(responses={(200, BYTES): OpenApiTypes.BINARY})
 
 def send_stored(request: Request, stored_name: str, file_name: str) -> FileResponse:
     """Honours `Range: bytes=N-`, which is what a resumed download asks for."""
-    file, size = default_storage.open(stored_name), default_storage.size(stored_name)
-    tag = f'"{PurePath(stored_name).stem}"'
+    size, tag = default_storage.size(stored_name), f'"{PurePath(stored_name).stem}"'
     headers = {"Accept-Ranges": "bytes", "ETag": tag, "Cache-Control": "private, no-cache"}
+    start, status = 0, 200
     wanted = re.fullmatch(r"bytes=(\d{1,18})-", request.headers.get("Range", ""))
     if wanted and int(wanted[1]) < size and request.headers.get("If-Range", tag) == tag:
-        file.seek(int(wanted[1]))
-        headers["Content-Range"] = f"bytes {wanted[1]}-{size - 1}/{size}"
-    status = 206 if "Content-Range" in headers else 200
-    return FileResponse(
-        file, as_attachment=True, filename=file_name, content_type=BYTES, status=status, headers=headers
+        start, status = int(wanted[1]), 206
+        headers["Content-Range"] = f"bytes {start}-{size - 1}/{size}"
+    headers["Content-Length"] = str(size - start)
+    response = FileResponse(
+        _stream(stored_name, start),
+        content_type=BYTES,
+        status=status,
+        as_attachment=True,
+        filename=file_name,
+        headers=headers,
     )
+    response.block_size = 1 << 18
+    return response
+
+
+def _stream(stored_name: str, start: int) -> Any:
+    if hasattr(default_storage, "stream"):
+        return default_storage.stream(stored_name, start)
+    file = default_storage.open(stored_name)
+    file.seek(start)
+    return file

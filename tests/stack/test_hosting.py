@@ -106,6 +106,9 @@ def test_with_s3_nothing_is_shared_on_disk_and_a_backup_restores_anywhere(
             site.start("worker", "--queue", queue, FUNCARENA_HOME=str(tmp_path / queue))
         organizer = play(site, built, entry_file)
         before = everything(organizer)
+        release = organizer.http.get("sim/release.zip").content
+        rest = organizer.http.get("sim/release.zip", headers={"Range": "bytes=1000-"})
+        assert (release[:2], rest.status_code, rest.content) == (b"PK", 206, release[1000:])
         assert not list(tmp_path.glob("**/files/*"))
         site.run("backup", tmp_path / "s3.zip")
 

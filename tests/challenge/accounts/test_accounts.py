@@ -1,15 +1,18 @@
 import re
 
 import pytest
+from allauth.account.models import EmailAddress
 from allauth.mfa.totp.internal import auth as totp
 from django.core import mail
+from django.core.cache import cache
+from django.core.mail.backends import locmem
 from django.test import Client
 from rest_framework.throttling import UserRateThrottle
 
 from challenge.accounts.models import User
 from challenge.accounts.services import setup_link
 from challenge.jobs.models import Job
-from tests.challenge.world import PASSWORD
+from tests.challenge.world import PASSWORD, run_jobs
 
 
 @pytest.fixture
@@ -54,11 +57,53 @@ def test_the_administrator_says_who_may_organize(world):
 
 
 def test_a_forgotten_password_is_reset_by_mail(world, visitor):
+    assert world.token
     visitor.post("/accounts/password/reset/", {"email": "captain@example.org"})
     form = visitor.get(link_in_last_mail())["Location"]
     visitor.post(form, {"password1": "some other words", "password2": "some other words"})
     visitor.post("/accounts/login/", {"login": "captain@example.org", "password": "some other words"})
     assert signed_in(visitor)
+    assert not world.captain.auth_token_set.exists()
+
+
+@pytest.mark.parametrize("path", ["signup", "password/reset"])
+def test_a_strangers_claim_on_an_address_does_not_lead_its_owner_into_their_account(world, visitor, path):
+    EmailAddress.objects.create(user=world.rival, email="owner@example.org")
+    visitor.post(f"/accounts/{path}/", {"email": "Owner@example.org", "password1": PASSWORD})
+    assert "/reset/key/" not in mail.outbox[-1].body
+    assert ("/confirm-email/" in mail.outbox[-1].body) == (path == "signup")
+
+
+def test_an_unfinished_sign_up_does_not_keep_an_address_from_its_owner(world, visitor):
+    visitor.post("/accounts/signup/", {"email": "new@example.org", "password1": PASSWORD})
+    owner = world.client("captain")
+    owner.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    cache.clear()
+    owner.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    owner.post(link_in_last_mail())
+    owner.post("/accounts/email/", {"email": "new@example.org", "action_primary": ""})
+    assert User.objects.get(email="new@example.org") == world.captain
+
+
+def test_a_sign_up_while_the_mail_server_is_down_gets_its_link_later(visitor, monkeypatch):
+    def refuse(backend, messages):
+        raise ConnectionRefusedError
+
+    with monkeypatch.context() as outage:
+        outage.setattr(locmem.EmailBackend, "send_messages", refuse)
+        visitor.post("/accounts/signup/", {"email": "first@example.org", "password1": PASSWORD})
+    run_jobs()
+    visitor.post(link_in_last_mail())
+    assert signed_in(visitor)
+
+
+def test_what_no_database_could_store_is_refused(world):
+    world.post("captain", "team/invitations/", 400, email=f"{'a' * 60}@{('b' * 60 + '.') * 4}org")
+    world.post("captain", "team/rename/", 400, name="a\ud800")
+    client = world.client("captain")
+    assert client.get("/challenges/sim/terms/a%00/").status_code == 400
+    assert client.get("/challenges/sim/terms/?search=%00").status_code == 400
+    assert client.get("/api/v1/account/", headers={"Authorization": "Token \xff"}).status_code == 400
 
 
 def test_with_two_factors_the_password_alone_is_not_enough(world, visitor):
