@@ -5,6 +5,8 @@ x-app: &app
   build: .
   init: true
   restart: unless-stopped
+  # A worker that is told to stop finishes its jobs first.
+  stop_grace_period: 2m
   user: funcarena
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]

@@ -3,7 +3,10 @@
 from celery import Celery, signals
 from django.conf import settings
 
-app = Celery("funcarena", broker=settings.REDIS_URL)
+from challenge.jobs import worker
+
+# Celery's fix-up for Django would put the working directory, which may hold anything, on the import path.
+app = Celery("funcarena", broker=settings.REDIS_URL, fixups=[])
 app.conf.update(
     task_ignore_result=True,
     # Otherwise a worker that loses its connection in mid-task may never take a message again.
@@ -12,7 +15,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # A request must not wait for a broker that is down: the sweep wakes the job later.
+    # A request must not wait for a broker that is down: workers also look for jobs by themselves.
     task_publish_retry=False,
     broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0},
 )
@@ -23,8 +26,16 @@ def keep_the_site_logging(**options: object) -> None:
     """With a receiver for this signal, Celery leaves the log format and standard output alone."""
 
 
+@signals.worker_shutting_down.connect
+def take_no_more_jobs(**options: object) -> None:
+    worker.STOPPING.set()
+
+
+@signals.worker_shutdown.connect
+def wait_for_jobs(**options: object) -> None:
+    worker.finish_running_jobs()
+
+
 @app.task(name="work")
 def work(queue: str) -> None:
-    from challenge.jobs.worker import empty_queue
-
-    empty_queue(queue)
+    worker.empty_queue(queue)

@@ -24,14 +24,14 @@ def worker(
 
     from challenge.celery import app
     from challenge.jobs.models import Queue
-    from challenge.jobs.worker import start_beating, start_sweeping
+    from challenge.jobs.worker import start_polling, start_sweeping
 
     queues = queues or list(Queue.values)
     if not settings.REDIS_URL:
         raise InputError("set REDIS_URL; without it, `funcarena serve` runs the jobs itself")
     if unknown := set(queues) - set(Queue.values):
         raise InputError(f"there is no queue {min(unknown)!r}; choose from {', '.join(Queue.values)}")
-    start_beating(queues)
+    start_polling(queues)
     if sweep:
         start_sweeping()
     # Threads suffice, since each job runs in a process of its own.

@@ -77,12 +77,13 @@ def _serve(host: str, port: int, when_up: Callable[[], None]) -> None:
     prepare_site()
     from django.conf import settings
 
+    from challenge.jobs.models import Queue
     from challenge.jobs.worker import start_polling, start_sweeping
     from challenge.processes import start_child
 
     with start_child("challenge.server", f"{host}:{port}") as server:
         if not settings.REDIS_URL:
-            start_polling()
+            start_polling(Queue.values)
             start_sweeping()
         when_up()
         print(f"FuncArena is at {settings.SITE_URL}, with its data in {settings.HOME}. Ctrl-C stops it.", flush=True)

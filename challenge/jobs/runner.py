@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import psutil
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -23,7 +24,6 @@ from challenge.processes import start_child
 
 logger = logging.getLogger(__name__)
 
-MOST_ATTEMPTS = 3
 RETRY_SECONDS = 5
 WATCH_SECONDS = 0.03
 LOG_BYTES = 20_000
@@ -49,13 +49,17 @@ def finish(job: Job, outcome: Outcome, only_if: Q | None = None) -> None:
     """Record how an attempt ended, unless the job has meanwhile passed to another worker."""
     own, now = Q(attempts=job.attempts) & (only_if or Q()), timezone.now()
     log = f"{job.log}{outcome.output}Attempt {job.attempts}: {outcome.failure or 'done'}.\n"
+    task: Task = import_string(job.kind)
     with transaction.atomic():
         if not outcome.failure:
             job.move(Job.State.DONE, own, log=log, finished_at=now)
-        elif outcome.worth_retrying and job.attempts < MOST_ATTEMPTS:
-            job.move(Job.State.QUEUED, own, log=log, due_at=now + timedelta(seconds=RETRY_SECONDS * job.attempts))
+        elif outcome.worth_retrying and job.attempts < task.most_attempts:
+            pause = timedelta(seconds=RETRY_SECONDS * 2 ** (job.attempts - 1))
+            job.move(Job.State.QUEUED, own, log=log, due_at=now + pause)
         elif job.move(Job.State.FAILED, own, log=log, finished_at=now):
-            import_string(job.kind).on_failure(job.argument, outcome.failure)
+            # What the job was about may be gone, and then there is nothing to mark as failed.
+            with suppress(ObjectDoesNotExist):
+                task.on_failure(job.argument, outcome.failure)
     facts = {"job": job.pk, "kind": job.kind, "attempt": job.attempts, "state": job.state}
     facts["seconds"] = round((now - (job.started_at or now)).total_seconds(), 2)
     logger.log(

@@ -1,4 +1,4 @@
-"""The loops that keep jobs moving: the sweep, and the worker that serves when there is no broker."""
+"""The loops that keep jobs moving: the sweep, and workers that look for jobs."""
 
 import logging
 import threading
@@ -15,13 +15,15 @@ from django.utils.module_loading import import_string
 from challenge.jobs.models import Job, Queue
 from challenge.jobs.pulse import SWEEP, beat
 from challenge.jobs.runner import Outcome, finish, run_job
-from challenge.jobs.tasks import wake
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
+# With a broker, polling only finds retries and what the broker lost.
+POLL_SECONDS_WITH_BROKER = 2
 SWEEP_SECONDS = 2
 SLOTS = {queue: threading.Semaphore(settings.JOBS_AT_ONCE) for queue in Queue.values}
+STOPPING = threading.Event()
 
 
 def start_sweeping() -> None:
@@ -29,24 +31,24 @@ def start_sweeping() -> None:
     _keep_running(sweep, SWEEP_SECONDS)
 
 
-def start_beating(queues: list[str]) -> None:
+def start_polling(queues: list[str]) -> None:
     _keep_running(partial(beat, queues), settings.JOB_LEASE_SECONDS / 4)
+    for queue in queues * settings.JOBS_AT_ONCE:
+        _keep_running(partial(empty_queue, queue), POLL_SECONDS_WITH_BROKER if settings.REDIS_URL else POLL_SECONDS)
 
 
-def start_polling() -> None:
-    start_beating(Queue.values)
-    for queue in Queue:
-        for _ in range(settings.JOBS_AT_ONCE):
-            _keep_running(partial(empty_queue, queue), POLL_SECONDS)
+def finish_running_jobs() -> None:
+    """Take no more jobs, and return once those under way have ended."""
+    STOPPING.set()
+    for slot in list(SLOTS.values()) * settings.JOBS_AT_ONCE:
+        slot.acquire()
 
 
 def sweep() -> None:
-    """Take back the jobs of dead workers, repeat lost wake-ups, and do what the clock calls for."""
+    """Take back the jobs of dead workers, and do what the clock calls for."""
     now = timezone.now()
     for job in Job.objects.filter(state=Job.State.RUNNING, due_at__lt=now):
         finish(job, Outcome(failure="its worker stopped"), only_if=Q(due_at__lt=now))
-    for queue in set(Job.objects.filter(state=Job.State.QUEUED, due_at__lte=now).values_list("queue", flat=True)):
-        wake(queue)
     for path in settings.PERIODIC_WORK:
         import_string(path)()
     beat([SWEEP])
@@ -58,7 +60,7 @@ def empty_queue(queue: str) -> None:
         return
     try:
         waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED).order_by("id")
-        while job := waiting.filter(due_at__lte=timezone.now()).first():
+        while not STOPPING.is_set() and (job := waiting.filter(due_at__lte=timezone.now()).first()):
             run_job(job)
     finally:
         SLOTS[queue].release()

@@ -187,8 +187,8 @@ def flush_and_restart_redis(drill):
     assert drill.organizer.receipt(lost)["state"] == "scored"
     drill.redis.stop()
     unannounced = drill.send(drill.next_team())
-    drill.redis.start()
     assert drill.organizer.receipt(unannounced)["state"] == "scored"
+    drill.redis.start()
 
 
 def restart_postgres(drill):

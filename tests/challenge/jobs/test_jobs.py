@@ -69,14 +69,14 @@ def test_a_job_fails_once_after_its_last_attempt(job):
     while claim(Job.objects.get()):
         let_lease_run_out()
         worker.sweep()
-    assert (Job.objects.get().state, Job.objects.get().attempts) == ("failed", runner.MOST_ATTEMPTS)
+    assert (Job.objects.get().state, Job.objects.get().attempts) == ("failed", TASK.most_attempts)
     assert FAILURES == [(7, "its worker stopped")]
 
 
-def test_the_sweep_repeats_a_lost_wake_up(job, monkeypatch):
-    woken = []
-    monkeypatch.setattr(worker, "wake", woken.append)
-    worker.sweep()
+def test_a_job_whose_subject_is_gone_fails_without_stopping_the_sweep(job, monkeypatch):
+    orphaned = Task(nothing, on_failure=lambda *failure: Job.objects.get(pk=0), most_attempts=1)
+    monkeypatch.setattr(runner, "import_string", lambda kind: orphaned)
     claim(job)
+    let_lease_run_out()
     worker.sweep()
-    assert woken == ["general"]
+    assert Job.objects.get().state == "failed"
