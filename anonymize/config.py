@@ -24,6 +24,8 @@ from scoring.evaluation.sets import Kind
 from scoring.formats.annotations import EVIDENCE_CODES, EXPERIMENTAL, NO_EVIDENCE_COLUMN
 from scoring.formats.text import read_lines
 
+MOST_PROBLEMS = 3
+
 
 def _locate(file: Path, info: ValidationInfo) -> Path:
     assert info.context is not None
@@ -206,11 +208,12 @@ def describe(error: ValidationError) -> str:
     # An unknown key comes first: it is usually the misspelling of one that is reported as missing.
     problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
     causes = {"extra_forbidden": "unknown key", "missing": "this key is required"}
-    return "; ".join(
+    listed = "; ".join(
         f"{'.'.join(_keys(problem['loc']))}: "
         f"{causes.get(problem['type'], problem['msg'].removeprefix('Value error, '))}".removeprefix(": ")
-        for problem in problems[:3]
+        for problem in problems[:MOST_PROBLEMS]
     )
+    return f"{listed}; and {len(problems) - MOST_PROBLEMS} more" if len(problems) > MOST_PROBLEMS else listed
 
 
 def _keys(location: tuple[int | str, ...]) -> Iterator[str]:

@@ -33,7 +33,7 @@ def take_no_more_jobs(**options: object) -> None:
 
 @signals.worker_shutdown.connect
 def wait_for_jobs(**options: object) -> None:
-    worker.finish_running_jobs()
+    worker.stop_loops()
 
 
 @app.task(name="work")

@@ -14,7 +14,6 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
@@ -54,7 +53,8 @@ def visible_challenges(user: User | AnonymousUser) -> QuerySet[Challenge]:
 
 def look_up(user: User | AnonymousUser, slug: str, need: Need = Need.VIEW) -> "Viewer":
     """Fetch and authorize in one step. A challenge that someone may not see does not exist for them."""
-    challenge = get_object_or_404(visible_challenges(user), slug=slug)
+    if not (challenge := visible_challenges(user).filter(slug=slug).first()):
+        raise Http404(f"There is no challenge with the short name {slug}, or you cannot see it.")
     seat = challenge.seats.select_related("team").filter(user=user).first() if user.is_authenticated else None
     viewer = Viewer(challenge, user if user.is_authenticated else None, seat)
     if need == Need.ORGANIZE and not viewer.organizes:

@@ -193,7 +193,8 @@ REST_FRAMEWORK: dict[str, Any] = {
 KNOX_TOKEN_MODEL = "knox.AuthToken"
 SPECTACULAR_SETTINGS = {
     "TITLE": "FuncArena",
-    "DESCRIPTION": "Send `Authorization: Token YOUR_TOKEN`. Lists are paged; add `?format=csv` for a whole table.",
+    "DESCRIPTION": "Send `Authorization: Token YOUR_TOKEN`, with a token from [your account](/account/). "
+    "Lists are paged; add `?format=csv` for a whole table. [Back to the site](/).",
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,

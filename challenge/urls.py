@@ -27,7 +27,7 @@ from challenge.teams import api as teams_api
 from challenge.teams import views as teams
 from challenge.uploads import tus
 from challenge.web.actions import INSIDE, actions_in, page_pattern
-from challenge.web.api import api_patterns
+from challenge.web.api import api_patterns, not_found
 
 BOARD = "rounds/<int:number>/sets/<str:set>/"
 ACTIONS = (
@@ -118,6 +118,7 @@ api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSp
 
 urlpatterns = [
     path("", challenges.home, name="home"),
+    path("help/", challenges.help_, name="help"),
     path("healthz", health, name="health"),
     path("metrics", metrics, name="metrics"),
     path("setup/<str:key>/", accounts.setup, name="setup"),
@@ -129,3 +130,4 @@ urlpatterns = [
     path("api/v1/docs/", api_docs, name="api-docs"),
     path("api/v1/", include((api_patterns(API, ACTIONS), "api"))),
 ]
+handler404 = not_found

@@ -38,6 +38,14 @@ async function locate(form, file, bookmark) {
   return [url, state];
 }
 
+// A submission starts with the texts of the one before it, which are what the form showed.
+async function describe(form, page) {
+  const texts = [...form.querySelectorAll("textarea")];
+  if (texts.every((text) => text.value === text.defaultValue)) return;
+  const body = new URLSearchParams(texts.map((text) => [text.name, text.value]));
+  await call(form, "POST", `/api/v1${page}describe/`, {}, body);
+}
+
 async function send(form, file, show) {
   const bookmark = ["upload", form.dataset.resumable, file.name, file.size, file.lastModified].join(" ");
   for (let failures = 0; ; ) {
@@ -50,6 +58,7 @@ async function send(form, file, show) {
         state = await call(form, "PATCH", url, headers, chunk, (event) => show(offset + event.loaded));
         failures = 0;
       }
+      await describe(form, state.getResponseHeader("Submission-Page"));
       localStorage.removeItem(bookmark);
       return state.getResponseHeader("Submission-Page");
     } catch (error) {

@@ -12,7 +12,7 @@ from challenge.web.actions import Action, Done, address_field
 
 
 class CreateToken(Action):
-    """A token lets `funcarena login`, curl or a script act as you, until you revoke it."""
+    """A token lets the funcarena command, curl or a script act as you, until you revoke it."""
 
     route, url_name, heading, button = "account/tokens/new/", "create-token", "New API token", "Create token"
     name = forms.CharField(max_length=100, help_text="Where you will use it, such as “lab cluster”.")

@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.password_validation import validate_password
@@ -37,6 +38,7 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     context = {
+        "has_orcid": bool(settings.ORCID_CLIENT_ID),
         "invitations": invitations_to(user),
         "seats": user.seats.select_related("challenge", "team"),
         "tokens": NamedToken.objects.filter(token__user=user).select_related("token"),

@@ -8,6 +8,9 @@ from challenge.challenges.models import TruthSet
 from challenge.disclosure import look_up, visible_challenges
 from challenge.teams.services import invitations_to
 from challenge.web.pages import challenge_page, paged
+from scoring.evaluation.names import WINS, ranking_rule
+
+DATA_KINDS = {"network": "Networks", "properties": "Properties of genes", "matrix": "Matrices of measurements"}
 
 
 @login_not_required
@@ -18,10 +21,18 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
+def help_(request: HttpRequest) -> HttpResponse:
+    return render(request, "help.html")
+
+
+@login_not_required
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = look_up(request.user, slug)
     sets = viewer.challenge.sets.exclude(kind=TruthSet.Kind.TRAINING)
-    return challenge_page(request, viewer, "challenges/overview.html", sets=sets)
+    facts = viewer.challenge.build.facts if viewer.challenge.build else {}
+    data = {title: [name for name, own in facts.get("data", ()) if own == kind] for kind, title in DATA_KINDS.items()}
+    ranked_by = ranking_rule(facts.get("rank_by", WINS))
+    return challenge_page(request, viewer, "challenges/overview.html", sets=sets, data=data, ranked_by=ranked_by)
 
 
 @login_not_required

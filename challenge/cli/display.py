@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from scoring.evaluation.receipt import Receipt
     from scoring.evaluation.sets import EvaluationSet
     from scoring.folder.private import BuiltChallenge
+
+MEANS = {"mean_auc": "AUC", "mean_p20r": "P20R", "mean_auprc": "AUPRC"}
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -79,8 +81,17 @@ def show_build(built: "BuiltChallenge") -> None:
 def show_receipt(name: str, receipt: "Receipt") -> None:
     print(f"{name} is valid: {receipt['scores']:,} scores ({receipt['form']}).")
     show_ignored(name, receipt)
+    if all(share == 1 for _, share in receipt["coverage"]):
+        print("It attempts every term.")
+        return
     rows = ([category, f"{share:.0%}", "partial" * (share < LEAST_COVERAGE)] for category, share in receipt["coverage"])
     show_table("Terms attempted", ["category", "coverage", ""], rows)
+
+
+def show_means(results: Iterable[dict[str, Any]]) -> None:
+    """A submission's own results, as the API gives them."""
+    rows = ([one["set"], *(_decimal(one["standings"][-1].get(name)) for name in MEANS)] for one in results)
+    show_table("Means over all terms", ["set", *MEANS.values()], rows)
 
 
 def show_ignored(name: str, receipt: "Receipt") -> None:
@@ -120,11 +131,12 @@ def _show_cafa(set_name: str, entries: list[str], standings: "list[Standing]") -
     }
     if branches := list(dict.fromkeys(branch for _, branch in found)):
         rows = (
-            [entry, *(" ".join(_decimal(found[entry, branch][name]) for name in CAFA_MEASURES) for branch in branches)]
+            [title, entry, *(_decimal(found[entry, branch][name]) for branch in branches)]
+            for name, title in CAFA_MEASURES.items()
             for entry in entries
         )
-        header = ["entry", *(branch or "mean" for branch in branches)]
-        show_table(f"{set_name}: Fmax, weighted Fmax and Smin", header, rows)
+        header = ["measure", "entry", *(branch or "mean" for branch in branches)]
+        show_table(f"{set_name}: CAFA's measures", header, rows, left=2)
 
 
 def _decimal(value: float | None) -> str:

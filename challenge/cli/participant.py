@@ -23,10 +23,10 @@ def login(
     as_json: AsJson = False,
 ) -> None:
     """Check an API token, and remember it for the other commands."""
-    from challenge.client.site import Site
+    from challenge.client.site import Site, site_address
 
     if not token:
-        print(f"Create a token at {url.rstrip('/')}/account/tokens/new/", file=sys.stderr)
+        print(f"Create a token at {site_address(url)}/account/tokens/new/", file=sys.stderr)
     site = Site(url, token or prompt("Token", hide_input=True, err=True))
     # No second attempt: here, an address that does not answer is most likely mistyped.
     account = site.get_once("account/")
@@ -99,7 +99,7 @@ def status(
     rows = (
         [
             one["file_name"],
-            "withdrawn" if one["withdrawn_at"] else one["state"],
+            "withdrawn" if one["withdrawn_at"] else one["state"] + ", counts" * (one["id"] in team["counted"]),
             _local(one["received_at"]),
             str(one["id"]),
             one["round"],
@@ -128,9 +128,12 @@ def _report(site: "Site", slug: str, number: int, wait: bool, as_json: bool) -> 
         print(json.dumps(submission))
     else:
         print(f"Submission {number} is {submission['state']}: {site.url}{submission['url']}")
+        print(f"Method: {submission['method'] or 'not described'}")
+        print(f"Outside data: {submission['outside_data'] or 'none declared'}")
         if submission["receipt"]:
             print(f"Received {_local(submission['received_at'])}, SHA-256 {submission['sha256']}")
             display.show_receipt(submission["file_name"], submission["receipt"])
+            display.show_means(site.get_all(f"{path}results/"))
     if submission["problem"]:
         raise InputError(submission["problem"], submission["file_name"], submission["problem_line"])
 

@@ -9,11 +9,14 @@ from typing import Annotated
 from typer import Option
 
 from challenge.cli.offline import BuiltFolder
+from challenge.home import home_folder
 from challenge.startup import prepare_site
 from scoring.errors import InputError
 
 Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
 LOOPBACK = "127.0.0.1"
+# Where the site was last served, so that `publish` can link to it.
+ADDRESS_FILE = "address"
 
 
 def serve(port: Port = 8000, host: Annotated[str, Option(help="The address to listen on.")] = LOOPBACK) -> None:
@@ -59,13 +62,18 @@ def publish(
 
     Run again, it adds the folder's new prospective sets.
     """
+    if (address := home_folder() / ADDRESS_FILE).exists():
+        os.environ.setdefault("FUNCARENA_URL", address.read_text())
     prepare_site()
     from django.conf import settings
 
     from challenge.challenges.local import publish_folder
+    from challenge.jobs.pulse import machines_on_duty
 
     challenge = publish_folder(folder, slug=slug, organizer=organizer, days=days, draft=draft)
     print(f"{challenge.title} is at {settings.SITE_URL}{challenge.get_absolute_url()} ({challenge.visibility}).")
+    if not any(machines_on_duty().values()):
+        print("The site is not running. Start it with `funcarena serve`.")
 
 
 def _serve(host: str, port: int, when_up: Callable[[], None]) -> None:
@@ -78,13 +86,19 @@ def _serve(host: str, port: int, when_up: Callable[[], None]) -> None:
     from django.conf import settings
 
     from challenge.jobs.models import Queue
-    from challenge.jobs.worker import start_polling, start_sweeping
+    from challenge.jobs.worker import start_polling, start_sweeping, stop_loops
     from challenge.processes import start_child
 
+    (settings.HOME / ADDRESS_FILE).write_text(settings.SITE_URL)
     with start_child("challenge.server", f"{host}:{port}") as server:
         if not settings.REDIS_URL:
             start_polling(Queue.values)
             start_sweeping()
-        when_up()
-        print(f"FuncArena is at {settings.SITE_URL}, with its data in {settings.HOME}. Ctrl-C stops it.", flush=True)
-        sys.exit(server.wait())
+        try:
+            when_up()
+            print(
+                f"FuncArena is at {settings.SITE_URL}, with its data in {settings.HOME}. Ctrl-C stops it.", flush=True
+            )
+            sys.exit(server.wait())
+        finally:
+            stop_loops()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -23,9 +24,7 @@ class PassingError(InputError):
 
 class Site:
     def __init__(self, url: str, token: str) -> None:
-        self.url, self.token = url.rstrip("/"), token.strip()
-        if not self.url.startswith(("https://", "http://")):
-            raise InputError(f"{url!r} is not a site's address; it starts with https://")
+        self.url, self.token = site_address(url), token.strip()
         if not (self.token.isascii() and self.token.isalnum()):
             raise InputError("that is not a token; create one on your account page")
         headers = {"Authorization": f"Token {self.token}"}
@@ -70,6 +69,13 @@ class Site:
         while page["next"]:
             page = self.get(path, page=(number := number + 1))
             yield from page["results"]
+
+
+def site_address(url: str) -> str:
+    """From the address of any of its pages."""
+    if not (found := re.match(r"https?://[^/?#\s]+", url.strip())):
+        raise InputError(f"{url!r} is not a site's address; it starts with https://")
+    return found[0]
 
 
 def checked(response: httpx.Response) -> httpx.Response:

@@ -19,11 +19,11 @@ DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "m
 class Building(ChallengeAction):
     def start(self, files: list[Any], snapshot: dict[str, Any] | None = None) -> Done:
         build = request_build(self.challenge, self.user, filter(None, files), snapshot)
-        return Done("The files are stored, and a worker will build them.", build.get_absolute_url(), build.pk)
+        return Done("The files are stored.", build.get_absolute_url(), build.pk)
 
 
 class BuildFromForm(Building):
-    """Text files may be compressed. Each data set is named after its file."""
+    """Text files may be compressed. Afterwards you can change any setting without uploading them again."""
 
     route, url_name, heading, button = (
         f"{INSIDE}builds/form/new/",
@@ -35,17 +35,24 @@ class BuildFromForm(Building):
     annotations = forms.FileField(help_text="GAF, GPAD, or a table of gene and term.")
     evidence = forms.ChoiceField(choices=EVIDENCE, initial="any")
     gene = forms.ChoiceField(
-        label="A gene is", choices=[("id", "An id"), ("symbol", "A symbol, with all its products")], initial="id"
+        label="What counts as one gene",
+        choices=[("id", "Each id in the annotations"), ("symbol", "Each symbol, with all its products")],
+        initial="id",
     )
     identifiers = forms.FileField(required=False, help_text="A table of each gene's id and other names.")
     columns = forms.CharField(
-        label="Its columns",
+        label="Columns of the identifier table",
         required=False,
         help_text="Numbers or headings, the id first, such as 1, 4, 5. Blank means all.",
     )
     networks = SeveralFiles(required=False, help_text="Gene, gene and an optional weight.")
     properties = SeveralFiles(required=False, help_text="Gene and property, such as a domain or phenotype.")
     matrices = SeveralFiles(required=False, help_text="Genes × numbers, with a header. PCL works too.")
+    file_names = forms.BooleanField(
+        label="Name the data sets after their files",
+        required=False,
+        help_text="Teams see these names, and one such as krogan2006 tells them which public data to match.",
+    )
     held_out = forms.FloatField(label="Genes to hold out (%)", min_value=1, max_value=90, initial=10)
     live = forms.FloatField(label="Held-out genes that feed a live board (%)", min_value=0, max_value=90, initial=0)
     bins = forms.RegexField(
@@ -57,7 +64,11 @@ class BuildFromForm(Building):
     rank_by = forms.ChoiceField(choices=list(RANKINGS.items()), initial=WINS)
 
     def perform(self, **fields: Any) -> Done:
-        data = [(kind, file) for field, kind in DATA_FIELDS.items() for file in fields[field]]
+        data = [
+            (_data_name(file.name) if fields["file_names"] else f"{kind}-{number}", kind, file)
+            for field, kind in DATA_FIELDS.items()
+            for number, file in enumerate(fields[field], 1)
+        ]
         settings: dict[str, Any] = {
             "title": self.challenge.title,
             "ontology": fields["ontology"].name,
@@ -65,7 +76,7 @@ class BuildFromForm(Building):
             "split": {"held_out": fields["held_out"] / 100, "live": fields["live"] / 100},
             "terms": {"bins": list(map(int, re.findall(r"\d+", fields["bins"])))},
             "ranking": {"by": fields["rank_by"]},
-            "data": [{"name": _data_name(file.name), "kind": kind, "file": file.name} for kind, file in data],
+            "data": [{"name": name, "kind": kind, "file": file.name} for name, kind, file in data],
         }
         if fields["identifiers"]:
             settings["identifiers"] = {"file": fields["identifiers"].name}
@@ -73,7 +84,7 @@ class BuildFromForm(Building):
                 column.strip() for column in re.split(r"[,;]|(?<=\d) +(?=\d)", fields["columns"]) if column.strip()
             ]:
                 settings["identifiers"]["columns"] = [int(one) if one.isdecimal() else one for one in columns]
-        files = [fields[field] for field in ("ontology", "annotations", "identifiers")] + [file for _, file in data]
+        files = [fields[field] for field in ("ontology", "annotations", "identifiers")] + [file for *_, file in data]
         return self.start([ContentFile(tomli_w.dumps(settings).encode(), SETTINGS_FILE), *files])
 
 

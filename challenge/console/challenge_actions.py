@@ -177,7 +177,7 @@ class DeleteAnnouncement(DeletePage):
 
 class ExportChallenge(ChallengeAction):
     """The archive holds the built challenge with its private data, every upload, and the audit log.
-    From it, `funcarena score` gives the same leaderboards."""
+    From it, the command “funcarena score” gives the same leaderboards."""
 
     route, url_name, heading, button = f"{INSIDE}exports/new/", "export", "Export the challenge", "Export"
 

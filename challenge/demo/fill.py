@@ -46,9 +46,9 @@ ENTRIES = (
 
 
 def fill_site() -> None:
-    # Only this process delivers queued mail; links for people who sign up still reach the console.
-    settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-    print("Simulating, building and scoring two challenges. This takes up to a minute.", flush=True)
+    # The simulated teams' e-mail would bury the logins.
+    console, settings.EMAIL_BACKEND = settings.EMAIL_BACKEND, "django.core.mail.backends.dummy.EmailBackend"
+    print("This takes about a minute.\n1/3 Simulating and building two challenges", flush=True)
     passwords = {role: secrets.token_urlsafe(9) for role in ("organizer", "team")}
     organizer = create_administrator("organizer@example.org", passwords["organizer"])
     captains = [create_verified_user("team@example.org", passwords["team"])]
@@ -60,12 +60,15 @@ def fill_site() -> None:
     ongoing = _publish("open", "Simulated organism II", organizer, genes=1500, seed=2, live=0.5)
     _enter(ongoing, captains[:3])
     services.announce(ongoing, organizer, "Round 1 is open", "Download the release, and send up to three files a day.")
+    print("2/3 Scoring the entries", flush=True)
     _wait_for_results(finished)
+    print("3/3 Making the report and a study", flush=True)
     services.reveal_set(finished, organizer, finished.sets.get(name="later"))
     services.reveal_challenge(finished, organizer)
     for subject in (reports, studies):
         subject.add_to_demo(finished, organizer)
     _wait_for_results(finished)
+    settings.EMAIL_BACKEND = console
 
     print(f"\nThe leaderboard: {settings.SITE_URL}{finished.get_absolute_url()}leaderboard/")
     for role, password in passwords.items():

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -24,6 +23,7 @@ POLL_SECONDS_WITH_BROKER = 2
 SWEEP_SECONDS = 2
 SLOTS = {queue: threading.Semaphore(settings.JOBS_AT_ONCE) for queue in Queue.values}
 STOPPING = threading.Event()
+THREADS: list[threading.Thread] = []
 
 
 def start_sweeping() -> None:
@@ -37,11 +37,11 @@ def start_polling(queues: list[str]) -> None:
         _keep_running(partial(empty_queue, queue), POLL_SECONDS_WITH_BROKER if settings.REDIS_URL else POLL_SECONDS)
 
 
-def finish_running_jobs() -> None:
+def stop_loops() -> None:
     """Take no more jobs, and return once those under way have ended."""
     STOPPING.set()
-    for slot in list(SLOTS.values()) * settings.JOBS_AT_ONCE:
-        slot.acquire()
+    for thread in THREADS:
+        thread.join()
 
 
 def sweep() -> None:
@@ -70,13 +70,14 @@ def empty_queue(queue: str) -> None:
 
 def _keep_running(work: Callable[[], None], pause: float) -> None:
     def loop() -> None:
-        while True:
+        while not STOPPING.is_set():
             try:
                 work()
             except Exception:
                 logger.exception("Background work failed, and will be tried again")
                 connection.close()
-                time.sleep(SWEEP_SECONDS)
-            time.sleep(pause)
+                STOPPING.wait(SWEEP_SECONDS)
+            STOPPING.wait(pause)
 
-    threading.Thread(target=loop, daemon=True).start()
+    THREADS.append(threading.Thread(target=loop, daemon=True))
+    THREADS[-1].start()

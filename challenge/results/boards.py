@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from challenge.accounts.mail import notify
@@ -155,5 +156,6 @@ def _show_if_final(round_: Round) -> None:
         round_.results_shown_at = timezone.now()
         round_.save(update_fields=["results_shown_at"])
         record(challenge, None, "showed the results", round_)
+        page = reverse("leaderboard", args=[challenge.slug])
         subject = f"{challenge}: the results of {str(round_).lower()} are out"
-        notify(team_addresses(challenge), subject, "See the leaderboard:", round_.get_absolute_url())
+        notify(team_addresses(challenge), subject, "See the leaderboard:", page)

@@ -69,6 +69,18 @@ def submission_rows(viewer: Viewer, submission: Submission) -> list[Row]:
     return rows
 
 
+def live_aucs(viewer: Viewer, submissions: Iterable[Submission]) -> dict[int, float | None]:
+    """The mean AUC on the live slice, for those of a team's own submissions where it may see one."""
+    live = viewer.challenge.sets.filter(kind=TruthSet.Kind.LIVE).first()
+    if not live:
+        return {}
+    details = {one.pk: detail for one in submissions if (detail := viewer.submission_detail(one, live))}
+    results = Result.objects.filter(submission__in=details, set_digest=live.digest).order_by("scorer_version")
+    return {
+        one.submission_id: disclose(one.standings[-1], details[one.submission_id]).get("mean_auc") for one in results
+    }
+
+
 def change_rows(viewer: Viewer, team_id: int) -> list[Row]:
     """A team's overall standing in each round, and how it moved since the last one that it entered."""
     rows: list[Row] = []

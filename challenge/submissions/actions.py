@@ -11,14 +11,28 @@ from challenge.web.actions import INSIDE, Done, long_text
 ONE = f"{INSIDE}submissions/<int:submission>/"
 
 
-class Submit(TeamAction):
-    """Any form that `funcarena check` accepts. A refused file costs no quota."""
+class Description(forms.Form):
+    method = long_text("Method", most=10_000, rows=4, required=False)
+    outside_data = long_text(
+        "Outside data", most=2000, rows=2, required=False, help_text="Anything beyond the release. Blank means none."
+    )
+
+
+class Submit(Description, TeamAction):
+    """Any form that “funcarena check” accepts. A refused file costs no quota."""
 
     route, url_name, heading, button = f"{INSIDE}submissions/new/", "submit", "Submit predictions", "Upload"
     file = forms.FileField(label="Prediction file")
+    field_order = ["file"]
+
+    def find(self, **keys: Any) -> None:
+        self.initial = services.latest_description(self.team)
 
     def perform(self, **fields: Any) -> Done:
-        submission = services.submit_file(self.team, self.user, Received(fields["file"], fields["file"].received_at))
+        file = fields.pop("file")
+        submission = services.submit_file(self.team, self.user, Received(file, file.received_at))
+        if any(getattr(submission, name) != text for name, text in fields.items()):
+            services.describe(submission, self.user, **fields)
         return Done("Your file is stored.", submission.get_absolute_url(), submission.pk)
 
 
@@ -62,14 +76,10 @@ class Withdraw(OnSubmission):
         return Done("Withdrawn.")
 
 
-class Describe(OnSubmission):
+class Describe(Description, OnSubmission):
     """Both texts are public once the entry is on a leaderboard. Your next submission starts with the same."""
 
     route, url_name, heading = f"{ONE}describe/", "describe", "Describe your method"
-    method = long_text("Method", most=10_000, rows=6, required=False)
-    outside_data = long_text(
-        "Outside data", most=2000, rows=3, required=False, help_text="Anything beyond the release. Blank means none."
-    )
 
     def find(self, **keys: Any) -> None:
         super().find(**keys)

@@ -1,6 +1,6 @@
 """Accept submissions, and what teams and organizers do with them afterwards."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
@@ -90,10 +90,14 @@ def _reserve(upload: Upload, last: Received) -> Submission:
         if team.submissions.filter(upload=upload).exists():
             raise Refused("Another request has completed this upload.")
         round_ = round_to_submit_to(team, last.at)
-        inherited: Mapping[str, Any] = team.submissions.values("method", "outside_data").first() or {}
         return team.submissions.create(
-            challenge=team.challenge, round=round_, upload=upload, received_at=last.at, **inherited
+            challenge=team.challenge, round=round_, upload=upload, received_at=last.at, **latest_description(team)
         )
+
+
+def latest_description(team: Team) -> dict[str, Any]:
+    """A new submission starts with this, so that a declaration of outside data is never lost by oversight."""
+    return dict(team.submissions.values("method", "outside_data").first() or {})
 
 
 @transaction.atomic

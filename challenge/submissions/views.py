@@ -3,9 +3,10 @@ from django.shortcuts import get_object_or_404
 
 from challenge.disclosure import look_up
 from challenge.results.layout import measure_table
-from challenge.results.rows import submission_rows
+from challenge.results.rows import placing_rows, placings, submission_rows
 from challenge.submissions.counting import counted
 from challenge.web.pages import challenge_page
+from scoring.evaluation.names import ALL_TERMS
 
 
 def submission(request: HttpRequest, slug: str, submission: int) -> HttpResponse:
@@ -17,5 +18,6 @@ def submission(request: HttpRequest, slug: str, submission: int) -> HttpResponse
         "submissions/submission.html",
         submission=shown,
         counts=shown.round and shown in counted(shown.round, shown.team),
+        placings=placing_rows(viewer, placings(viewer.boards).filter(submission=shown), ALL_TERMS),
         results=[row | {"table": measure_table(row["standings"])} for row in submission_rows(viewer, shown)],
     )

@@ -4,7 +4,7 @@ from django import forms
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from challenge.disclosure import Need
+from challenge.disclosure import Need, visible_challenges
 from challenge.teams import services
 from challenge.teams.models import Role, Team
 from challenge.web.actions import INSIDE, Action, ChallengeAction, Done, address_field
@@ -49,6 +49,10 @@ class CreateTeam(AcceptRules):
     need, returns_to = Need.VIEW, "challenge"
     name = TeamName()
     field_order = ["name"]
+
+    def context(self) -> dict[str, Any]:
+        invitations = services.invitations_to(self.user).filter(challenge=self.challenge).exclude(team=None)
+        return super().context() | {"invitations": invitations}
 
     def perform(self, **fields: Any) -> Done:
         team = services.create_team(self.challenge, self.user, fields["name"], fields["rules_version"])
@@ -139,7 +143,11 @@ class AcceptInvitation(Action):
 
     def perform(self, **fields: Any) -> Done:
         services.accept_invitation(self.subject, self.user)
-        return Done(f"You are now part of {self.subject.challenge}.")
+        challenge = self.subject.challenge
+        page = reverse("workspace" if self.subject.team else "challenge", args=[challenge.slug])
+        # A draft is there only for its organizers.
+        visible = visible_challenges(self.user).filter(pk=challenge.pk).exists()
+        return Done(f"You are now part of {challenge}.", page if visible else "")
 
 
 class DeclineInvitation(AcceptInvitation):

@@ -44,6 +44,9 @@ class OwnTeamSerializer(Serializer):
     members = SeatSerializer(many=True)
     invitations = InvitationSerializer(many=True)
     quota = QuotaSerializer(allow_null=True, help_text="Null while no round is open.")
+    counted = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The submission that counts in each round."
+    )
 
 
 class Teams(Table):

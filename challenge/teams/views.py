@@ -4,8 +4,9 @@ from django.utils import timezone
 
 from challenge.disclosure import Need, look_up
 from challenge.refusal import Refused
-from challenge.submissions.counting import counted
+from challenge.results.rows import live_aucs
 from challenge.submissions.quota import round_to_submit_to
+from challenge.submissions.services import latest_description
 from challenge.teams.queries import workspace_of
 from challenge.web.pages import challenge_page, paged
 
@@ -24,6 +25,7 @@ def workspace(request: HttpRequest, slug: str) -> HttpResponse:
     except Refused as refusal:
         obstacle = str(refusal)
     page = paged(request, viewer.submissions())
+    live = live_aucs(viewer, page)
     return challenge_page(
         request,
         viewer,
@@ -32,5 +34,7 @@ def workspace(request: HttpRequest, slug: str) -> HttpResponse:
         obstacle=obstacle,
         page=page,
         pending=any(submission.pending for submission in page),
-        counting=[entry for round_ in viewer.challenge.rounds.all() for entry in counted(round_, team)],
+        rows=[(submission, live.get(submission.pk)) for submission in page],
+        has_live=bool(live),
+        description=latest_description(team),
     )

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
-from django.http import HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.urls import URLPattern, path
+from django.views.defaults import page_not_found
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import exceptions, serializers
 from rest_framework.generics import GenericAPIView
@@ -36,6 +37,12 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, error.status)
     return exception_handler(error, context)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponseBase:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "There is no such route. See /api/v1/docs/."}, status=404)
+    return page_not_found(request, exception)
 
 
 class Pages(PageNumberPagination):

@@ -1,6 +1,8 @@
 import pytest
 from django.core.management import call_command
 
+from challenge.web.templatetags.site import percent
+
 
 @pytest.mark.django_db
 def test_the_migrations_match_the_models():
@@ -20,3 +22,11 @@ def test_a_misspelled_field_is_refused_rather_than_ignored(world):
 
 def test_pages_allow_no_inline_or_foreign_script(world):
     assert "default-src 'self'" in world.client("anonymous").get("/")["Content-Security-Policy"]
+
+
+def test_an_unknown_api_route_answers_in_json(world):
+    assert "no such route" in world.get("anonymous", "/nothing/", 404)["detail"]
+
+
+def test_a_percentage_is_rounded_but_never_up_to_half_or_all():
+    assert list(map(percent, (2 / 3, 0.499, 0.5, 0.504, 0.999, 1))) == ["67%", "49%", "50%", "50%", "99%", "100%"]

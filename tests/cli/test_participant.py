@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 import pytest
 
@@ -34,7 +35,7 @@ def test_login_download_submit_and_status(team, funcarena):
     assert "Invalid token" in run("login", team.site.url, "--token", "0" * 64, fails=True).stderr
     unanswered = run("login", f"http://127.0.0.1:{free_port()}", "--token", team.token, fails=True).stderr
     assert ("cannot reach" in unanswered, "Trying again" in unanswered) == (True, False)
-    assert "captain@example.org" in run("login", team.site.url, "--token", team.token).stdout
+    assert "captain@example.org" in run("login", f"{team.site.url}/challenges/sim/", "--token", team.token).stdout
     assert (folder / "config/funcarena/login.json").stat().st_mode & 0o077 == 0
     run("download", "sim")
     run("predict", "labels-only", "sim/release", "--out", "mine.tsv.gz")
@@ -44,9 +45,12 @@ def test_login_download_submit_and_status(team, funcarena):
     receipt = json.loads(run("submit", "sim", "mine.tsv.gz", "--method", "Labels", "--wait", "--json").stdout)
     digest = hashlib.sha256((folder / "mine.tsv.gz").read_bytes()).hexdigest()
     assert (receipt["state"], receipt["sha256"], receipt["method"]) == ("scored", digest, "Labels")
-    assert digest in run("status", "sim", receipt["id"]).stdout
+    shown = run("status", "sim", receipt["id"]).stdout
+    live = team.get(f"sim/submissions/{receipt['id']}/results/")["results"][0]
+    assert digest in shown
+    assert re.search(rf"live +{live['standings'][-1]['mean_auc']:.3f}", shown)
     listing = run("status", "sim").stdout
-    assert ("mine.tsv.gz" in listing, "bad.tsv" in listing, "Submissions left" in listing) == (True, False, True)
+    assert ("scored, counts" in listing, "bad.tsv" in listing, "Submissions left" in listing) == (True, False, True)
 
 
 def test_interrupted_transfers_go_on_where_they_stopped(team, tmp_path, monkeypatch):

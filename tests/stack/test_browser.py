@@ -66,7 +66,10 @@ def test_the_story_of_mousefunc_from_an_empty_site_to_the_reveal(hosted, browser
         "Properties": ["domains.tsv", "phenotypes.tsv"],
         "Matrices": ["expression.pcl"],
     }
-    organizer.send("Upload and build", {label: list(map(source, names)) for label, names in files.items()})
+    chosen = {label: list(map(source, names)) for label, names in files.items()}
+    organizer.send("Upload and build", chosen | {"Term sizes": "small"})
+    organizer.sees("Term sizes: Enter a valid value")
+    organizer.send("Upload and build", {"Term sizes": "3, 11, 31, 101, 301"})
     organizer.sees("Leak scan: no real name")
     organizer.follow("Go on to rounds and publishing", "Add a round")
     organizer.send("Add round")
@@ -81,7 +84,7 @@ def test_the_story_of_mousefunc_from_an_empty_site_to_the_reveal(hosted, browser
     mate.sign_up("mate")
     mate.follow("Account")
     mate.send("Accept")
-    mate.follow("Simulated MouseFunc", "My team")
+    mate.sees("Team A")
     with mate.page.expect_download() as download:
         mate.follow("Download the release")
     ZipFile(download.value.path()).extractall(tmp_path)
@@ -104,10 +107,12 @@ def test_the_story_of_mousefunc_from_an_empty_site_to_the_reveal(hosted, browser
     (tmp_path / "broken.tsv").write_text(f"{release.genes.names[0]}\t{release.terms.names[0]}\t1.5\n")
     first.upload(tmp_path / "broken.tsv", "Refused")
     first.sees("line 1: the score 1.5 is outside [0, 1]")
-    first.upload(predict("a.tsv.gz", "guilt-by-association", "phenotypes"))
+    first.upload(predict("a.tsv.gz", "guilt-by-association", "properties-2"), Method="Shared phenotypes")
+    first.sees("Shared phenotypes")
     second.upload(predict("i.parquet", "diffusion", branch="MF"))
     second.sees("BP 3-10: 0%, partial")
-    without_script.upload(predict("e.npz", "guilt-by-association", "domains"))
+    without_script.upload(predict("e.npz", "guilt-by-association", "properties-1"), Method="Shared domains")
+    without_script.sees("Shared domains")
     close_round(1)
     assert first.board()["Team I"][0] == ["–"]
     without_script.follow("Withdraw")

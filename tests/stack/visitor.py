@@ -34,9 +34,9 @@ class Visitor:
         self.follow("Take part")
         self.send("Create team", {"Team name": name, "My team accepts these rules": True})
 
-    def upload(self, file, outcome="Scored"):
+    def upload(self, file, outcome="Scored", **texts):
         self.follow("My team")
-        self.send("Upload", {"Prediction file": [file]})
+        self.send("Upload", {"Prediction file": [file], **texts})
         self.page.wait_for_url(re.compile(r"/submissions/\d+/$"))
         expect(self.page.locator("#status .badge").first).to_have_text(outcome)
 

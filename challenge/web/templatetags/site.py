@@ -61,5 +61,6 @@ def signed(value: object) -> str:
 
 @register.filter
 def percent(share: float) -> str:
-    # Rounded down, so that an entry just short of half, or of all, never shows as 50% or 100%.
-    return f"{int(share * 100 + 1e-9)}%"
+    rounded = round(100 * share)
+    # An entry just short of half, or of all, must not show as 50% or 100%.
+    return f"{rounded - (rounded in (50, 100) and 100 * share < rounded - 1e-9)}%"

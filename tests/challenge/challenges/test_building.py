@@ -44,7 +44,10 @@ def test_a_form_builds_a_challenge_that_can_be_reviewed_and_published(draft, fil
     )
     assert (built["state"], built["facts"]["held_out"], len(built["facts"]["data"])) == ("done", 150, 3)
     page = draft.page("organizer", "build", built["id"])
-    assert all(text in page for text in ("Leak scan: no real name", "evidence IEA", "BP 3-10", "data/domains.tsv"))
+    assert all(text in page for text in ("Leak scan: no real name", "evidence IEA", "BP 3-10", "domains.tsv"))
+    release = zipfile.ZipFile(io.BytesIO(draft.get("organizer", "release.zip")))
+    assert "release/data/properties-2.tsv" in release.namelist()
+    assert not any(b"domains" in name.encode() + release.read(name) for name in release.namelist())
     draft.post("organizer", "publish/")
     assert [one["name"] for one in draft.get("anonymous", "")["sets"]] == ["held-out", "training"]
     assert (

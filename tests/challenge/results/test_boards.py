@@ -55,9 +55,16 @@ def test_teams_hear_once_that_the_results_are_out(entered):
     assert sum("results of round 1 are out" in message.subject for message in mail.outbox) == 3
 
 
+def test_a_new_round_uses_the_live_slice(entered):
+    entered.post("organizer", "rounds/", 201)
+    assert entered.round.live_board
+
+
 def test_the_live_board_can_be_switched_off(entered):
-    assert entered.board("live")["Ours"]["rank"] == 1
+    auc = f">{entered.board('live')['Ours']['mean_auc']:.3f}<"
+    assert auc in entered.page("captain", "workspace")
     entered.post("organizer", "rounds/1/edit/", live_board=False)
+    assert auc not in entered.page("captain", "workspace")
     entered.get("captain", "rounds/1/sets/live/leaderboard/", 404)
     assert [row["set"] for row in entered.get("captain", f"submissions/{entered.ours.pk}/results/")["results"]] == [
         "training"

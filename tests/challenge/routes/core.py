@@ -69,7 +69,9 @@ def each(names, rule):
 
 
 ACCESS = {
-    **each("home health schema api-docs challenge rules page round leaderboard entry terms term teams team", EVERYONE),
+    **each(
+        "home help health schema api-docs challenge rules page round leaderboard entry terms term teams team", EVERYONE
+    ),
     **each("api:ChallengeDetail api:EntryResults api:Terms api:TeamResults", EVERYONE),
     **each("api:RuleVersions api:TextPages api:Announcements api:Rounds", {"get": EVERYONE, "post": ORGANIZER}),
     "api:Challenges": {"get": EVERYONE, "post": ORGANIZER},

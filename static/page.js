@@ -17,3 +17,7 @@ function addReaderTimes() {
 
 addReaderTimes();
 document.addEventListener("htmx:afterSwap", addReaderTimes);
+
+// On a phone, the current tab may lie beyond the edge.
+const tab = document.querySelector(".tabs [aria-current]");
+tab?.parentElement.scrollTo({ left: tab.offsetLeft - tab.parentElement.clientWidth / 2 });
