@@ -1,6 +1,9 @@
-"""Time the three methods, a whole study and the assays. Prints a Markdown table."""
+"""Time the three methods, a whole study, the assays, and the studies' pages and API routes. Prints Markdown tables."""
 
+import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.commands import HEADER, SCRATCH, YEAST
 from benchmarks.timing import FUNCARENA, in_a_process, report, time_command
@@ -56,10 +59,71 @@ def bench_yeast(data: Path) -> None:
     )
 
 
+def publish_study(folder: Path, genes: int, teams: int, organizer: Any) -> dict[str, object]:
+    """A simulated organism with a measured board of that many teams, and a study that scores up to 100 of them."""
+    import numpy as np
+
+    from anonymize.standards import gained_genes
+    from benchmarks.report import publish_revealed, simulated_organism
+    from challenge.studies import services, store
+    from challenge.studies.analyses import run_analysis
+    from challenge.studies.robustness import measure_robustness
+    from challenge.uploads.models import Upload
+    from scoring.standards.robustness import Experiment
+
+    built, random = simulated_organism(folder, genes), np.random.default_rng(0)
+    challenge, truth = publish_revealed(built, folder.name), built.sets["held-out"]
+    challenge.rounds.update(results_shown_at=challenge.revealed_at)
+    round_, experiment = challenge.rounds.get(), Experiment(built, truth)
+    board = round_.boards.create(truth=challenge.sets.get(name=truth.name))
+    at = int(built.sets["later"].counts(len(built.release.terms))[0].argmax())
+    term, entries = built.release.terms.names[at], []
+    for number in range(teams):
+        team = challenge.teams.create(name=f"Simulated team {number}", accepted_rules=1)
+        upload = Upload.objects.create(team=team, file_name="simulated", length=1, offset=1)
+        entry = challenge.submissions.create(team=team, upload=upload, round=round_, received_at=round_.opens_at)
+        fields = {"status": "compared", "position": number, "standings": [], "ranks": {"all": number + 1}}
+        board.placings.create(submission=entry, **fields)
+        scores = random.random((len(built.gene_ids), len(built.release.terms)))
+        scores[truth.positives.genes, truth.positives.terms] **= random.uniform(0.2, 1)
+        # As if a job had read the entry's file before.
+        for key, arrays in {**experiment.place(scores), f"term-{at}": {"scores": scores[:, at]}}.items():
+            store.remembered(f"entries/{entry.pk}/{key}", arrays.copy)
+        entries.append([entry.pk, team.name])
+    start = time.perf_counter()
+    measure_robustness.run(challenge.pk)
+    print(f"| Robustness of a board, {teams:,} teams | {time.perf_counter() - start:.2f} s | | {genes:,} genes |")
+
+    study = services.start_study(challenge, organizer, "simulated", term, None, [])
+    services.prepare_study.run(study.pk)
+    services.add_tier(study, organizer, "later", gained_genes(built, "later", term), "Simulated")
+    services.request_entries(study, entries[:100])
+    for analysis in study.analyses.all():
+        run_analysis.run(analysis.pk)
+    keys = {"slug": challenge.slug, "study": study.pk, "number": round_.number, "set": truth.name}
+    return keys | {"analysis": "entries", "finding": "curves", "drawing": "curves.svg"}
+
+
+def bench_routes(scratch: Path) -> None:
+    # Late, since a timed command's peak memory starts from this process's.
+    from benchmarks.report import start_site, time_routes
+
+    organizer = start_site(scratch / "site")
+    from challenge.studies import urls
+
+    columns = {
+        f"{genes:,} genes, {teams:,} teams": publish_study(scratch / f"teams-{teams}", genes, teams, organizer)
+        for genes, teams in ((600, 4), (3000, 1000))
+    }
+    time_routes(urls, organizer, columns)
+
+
 if __name__ == "__main__":
     print(HEADER)
     bench_assays()
     if YEAST.exists():
         bench_yeast(YEAST.parents[1])
-    else:
+    with TemporaryDirectory() as scratch:
+        bench_routes(Path(scratch))
+    if not YEAST.exists():
         print("\nNo yeast data: set BENCH_YEAST to its challenge.toml.")
