@@ -40,6 +40,9 @@ class Browser:
         """In the release's order."""
         return self._ask("SELECT id, symbol, alias FROM genes ORDER BY key")
 
+    def gene_count(self) -> int:
+        return int(self._ask("SELECT count(*) AS genes FROM genes")[0]["genes"])
+
     def all_names(self) -> list[Row]:
         return self._ask("SELECT id, name, tier FROM names JOIN genes ON key = gene")
 

@@ -29,11 +29,13 @@ class Overlap(NamedTuple):
 
 
 def overlap(browser: Browser, term: Row, genes: GeneList) -> Overlap:
-    tested = (gene["id"] for gene in browser.genes()) if genes["tested"] is None else genes["tested"]
-    population = set(tested) - {row["gene"] for row in browser.known_genes(term)}
-    listed = population.intersection(genes["listed"])
-    predicted = population.intersection(row["gene"] for row in browser.predicted_genes(term))
-    return Overlap(len(population), len(listed), len(predicted), len(listed & predicted))
+    known, tested = {row["gene"] for row in browser.known_genes(term)}, genes["tested"]
+    listed, predicted = set(genes["listed"]) - known, {row["gene"] for row in browser.predicted_genes(term)}
+    if tested is None:
+        population = browser.gene_count() - len(known)
+    else:
+        population, predicted = len(set(tested) - known), predicted.intersection(tested)
+    return Overlap(population, len(listed), len(predicted), len(listed & predicted))
 
 
 def _log_choose(n: int, k: int) -> float:
