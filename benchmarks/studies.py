@@ -88,7 +88,7 @@ def publish_study(folder: Path, genes: int, teams: int, organizer: Any) -> dict[
         scores[truth.positives.genes, truth.positives.terms] **= random.uniform(0.2, 1)
         # As if a job had read the entry's file before.
         for key, arrays in {**experiment.place(scores), f"term-{at}": {"scores": scores[:, at]}}.items():
-            store.remembered(f"entries/{entry.pk}/{key}", arrays.copy)
+            store.remembered(f"entries/{upload.pk}/{key}", arrays.copy)
         entries.append([entry.pk, team.name])
     start = time.perf_counter()
     measure_robustness.run(challenge.pk)

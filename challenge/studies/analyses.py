@@ -10,8 +10,10 @@ from challenge.jobs.tasks import task
 from challenge.storage import local_copy
 from challenge.studies import store
 from challenge.studies.models import Analysis, Study
+from challenge.uploads.models import Upload
 from challenge.uploads.services import local_file
 from scoring.errors import InputError
+from scoring.files import sha256_of
 from scoring.folder.private import AttachedStandard
 from scoring.standards.findings import Findings
 
@@ -65,10 +67,11 @@ def _methods(analysis: Analysis) -> Findings:
     study, inputs = analysis.study, analysis.inputs
     built, standard = open_built(study.challenge), store.load_standard(inputs["standard"])
     methods, known, trained = TermMethods(built.release, inputs["expression"]), Knowledge.load(built), {}
+    release_hash = sha256_of(built.release.path / "SHA256SUMS")
     for version in trainable(standard):
         labels = Labels.of(version, built.gene_ids)
         digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
-        key = f"methods-{METHODS_VERSION}/{study.challenge_id}-{digest.hexdigest()}"
+        key = f"methods-{METHODS_VERSION}/{release_hash}-{digest.hexdigest()}"
         scores = store.remembered(key, partial(methods.rank_with_all, *labels))
         trained[version.name] = {name: by_gene(values, built.gene_ids) for name, values in scores.items()}
     naming = naming_within(known.names, known.rows)
@@ -87,15 +90,17 @@ def _entries(analysis: Analysis) -> Findings:
     if study.term not in built.release.terms.names:
         return Findings(notes=[f"{study.term} is not among the challenge's terms, so no entry has scores for it."])
 
-    def read_scores(submission_id: int) -> dict[str, Any]:
-        with local_file(study.challenge.submissions.get(pk=submission_id).upload) as path:
+    term = built.release.terms.position(study.term)
+
+    def read_scores(upload: Upload) -> dict[str, Any]:
+        with local_file(upload) as path:
             return {"scores": term_scores(built.release, path, [study.term])[study.term]}
 
-    term = built.release.terms.position(study.term)
-    columns = {
-        name: store.remembered(f"entries/{pk}/term-{term}", partial(read_scores, pk))["scores"]
-        for pk, name in analysis.inputs["entries"]
-    }
+    def column(submission_id: int) -> Any:
+        upload = study.challenge.submissions.get(pk=submission_id).upload
+        return store.remembered(f"entries/{upload.pk}/term-{term}", partial(read_scores, upload))["scores"]
+
+    columns = {name: column(pk) for pk, name in analysis.inputs["entries"]}
     return entry_findings(
         built, AttachedStandard(study.term, store.load_standard(analysis.inputs["standard"])), columns
     )

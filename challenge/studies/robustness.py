@@ -72,7 +72,7 @@ def _place(release: Release, hidings: list[Hiding], submission: Submission) -> d
             return read_predictions(path, release.genes, release.terms).scores
 
     def placed(hiding: Hiding) -> Placed:
-        return store.remembered(f"entries/{submission.pk}/{hiding.key}", lambda: hiding.place(scores()))
+        return store.remembered(f"entries/{submission.upload_id}/{hiding.key}", lambda: hiding.place(scores()))
 
     return {hiding.key: placed(hiding) for hiding in hidings}
 

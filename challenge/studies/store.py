@@ -70,7 +70,10 @@ def load_pairs(stored_name: str) -> PairOrders:
 
 
 def remembered(key: str, compute: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
-    """Arrays that are costly to work out, and that the key alone determines."""
+    """Arrays that are costly to work out, and that the key alone determines.
+
+    A key holds no row number: after a restore, the same storage may see that number given out again.
+    """
     name = f"{FOLDER}/derived/{key}.npz"
     if default_storage.exists(name):
         return _load_arrays(name)

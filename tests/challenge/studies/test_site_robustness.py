@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 from challenge.jobs.models import Job
 from challenge.studies.models import Robustness
@@ -34,6 +35,18 @@ def test_an_open_round_measures_only_its_live_board(entered, django_capture_on_c
     assert Job.objects.first().scope == entered.challenge.job_scope
     entered.run_jobs()
     assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == pairs
+
+
+def test_what_storage_keeps_of_a_lost_database_is_not_taken_for_a_new_entrys(world):
+    def summary(skill):
+        with transaction.atomic():
+            world.submit("captain", skill=skill)
+            world.run_jobs()
+            rows = world.get("anonymous", LIVE)["results"]
+            transaction.set_rollback(True)
+        return rows
+
+    assert summary(9) != summary(0.5)
 
 
 def test_what_is_shown_as_the_challenge_ends(entered):
