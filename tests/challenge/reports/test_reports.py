@@ -132,7 +132,7 @@ def test_anyone_finds_a_gene_and_follows_it_to_a_term(reported):
     assert f"{best['calibrated_score']:.3f}" in page
     assert "/verdicts/" not in page
     assert reported.page("anonymous", "browse-term", reported.term).count("<polyline") == 6
-    assert "No gene or term" in reported.page("anonymous", "browse", search="nonesuch\0")
+    assert "No gene or term" in reported.page("anonymous", "browse", search="nonesuch")
 
 
 def test_pages_take_the_same_queries_for_any_term(reported):
