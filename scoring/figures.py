@@ -36,3 +36,9 @@ def drawing(stem: Path, width: float, height: float, formats: tuple[str, ...] = 
         stem.parent.mkdir(parents=True, exist_ok=True)
         for ending in formats:
             figure.savefig(stem.with_name(f"{stem.name}.{ending}"), dpi=200)
+
+
+def short(name: str, longest: int = 28) -> str:
+    # A control character would make the SVG invalid.
+    name = "".join(one if one.isprintable() else " " for one in name)
+    return name if len(name) <= longest else name[: longest - 1] + "…"

@@ -105,6 +105,6 @@ def score(
     if out:
         print(f"Wrote {out / 'terms.tsv'} and {out / 'categories.tsv'}.")
     if built.standards and not sets:
-        from challenge.studies.printing import deliver_standards
+        from challenge.cli.study_output import deliver_standards
 
         deliver_standards(built, entry_names(files), out)

@@ -40,12 +40,12 @@ def standards(
     ensemble: Annotated[bool, Option("--ensemble", help="Add the lists' ensemble, fitted to the first tier.")] = False,
 ) -> None:
     """Compare ranked gene lists under each version of a gold standard."""
-    from challenge.studies import printing
+    from challenge.cli import study_output
     from scoring.evaluation.compare import entry_names
     from scoring.standards.lists import compare_files
 
     findings = compare_files(standard, entry_names(files), _naming(identifiers, columns), ensemble)
-    printing.deliver(findings, out, [standard, *files])
+    study_output.deliver(findings, out, [standard, *files])
 
 
 @commands.command()
@@ -56,7 +56,7 @@ def robustness(
     set_name: Annotated[str | None, Option("--set", metavar="NAME", help="Default: the first, held-out.")] = None,
 ) -> None:
     """Show how often entries keep their order when known positives are hidden."""
-    from challenge.studies import printing
+    from challenge.cli import study_output
     from scoring.evaluation.compare import entry_names
     from scoring.folder.private import BuiltChallenge
     from scoring.standards.robustness import robustness_of_files
@@ -65,7 +65,7 @@ def robustness(
     if set_name is not None and set_name not in built.sets:
         raise InputError(f"there is no set {set_name!r}; choose from {', '.join(built.sets)}")
     truth = built.sets[set_name or next(iter(built.sets))]
-    printing.deliver(robustness_of_files(built, truth, entry_names(files)), out, files)
+    study_output.deliver(robustness_of_files(built, truth, entry_names(files)), out, files)
 
 
 @study.command()
@@ -83,7 +83,7 @@ def derive(
     """Derive a gold standard from a term: each snapshot adds a tier."""
     from anonymize.config import AnnotationRules
     from anonymize.standards import derive_from_files, table_names
-    from challenge.studies import printing
+    from challenge.cli import study_output
     from scoring.formats.ontologies import read_ontology
 
     tiers = dict(map(_tier_and_file, snapshots))
@@ -92,7 +92,7 @@ def derive(
     rules = AnnotationRules(evidence="experimental" if experimental else "any")
     names, listed = table_names(identifiers, columns), _tier_and_file(first) if first else None
     derived, accounts = derive_from_files(read_ontology(ontology), term, tiers, names, rules, withhold or (), listed)
-    printing.deliver_standard(derived, accounts, out)
+    study_output.deliver_standard(derived, accounts, out)
     for name in (name for name in tiers if name not in derived.tiers):
         print(f"{name} adds no gene, so it makes no tier.")
 
@@ -133,8 +133,7 @@ def run(
     """Train the three methods on each version of a standard, compare them, and lay out the next plates."""
     from anonymize.knowledge import Knowledge
     from anonymize.standards import laboratory_order, naming_within
-    from challenge.cli import display
-    from challenge.studies import printing
+    from challenge.cli import display, study_output
     from scoring.folder.private import BuiltChallenge
     from scoring.formats.account import Account
     from scoring.methods.one_term import TermMethods
@@ -157,7 +156,7 @@ def run(
         progress("Comparing")
         findings = study_findings(gold, trained, order)
     findings.notes += [note for account in accounts for note in unused_rows(account)]
-    printing.deliver(findings, out, [account.file for account in accounts])
+    study_output.deliver(findings, out, [account.file for account in accounts])
 
 
 @study.command()
@@ -170,14 +169,14 @@ def grow(
     columns: Columns = "",
 ) -> None:
     """Make confirmed genes the next tier of a standard."""
-    from challenge.studies import printing
+    from challenge.cli import study_output
     from scoring.formats.account import Account
     from scoring.standards.files import read_confirmed, read_standard
 
     naming, accounts = _naming(identifiers, columns), [Account("", path) for path in (standard, *files)]
     before = read_standard(accounts[0], naming)
     confirmed = {gene for account in accounts[1:] for gene in read_confirmed(account, naming)}
-    printing.deliver_standard(before.with_tier(tier, confirmed), accounts, out)
+    study_output.deliver_standard(before.with_tier(tier, confirmed), accounts, out)
     if new := sorted(confirmed.difference(before.genes)):
         print(f"{len(new):,} of the genes were not in the standard under any status, such as {', '.join(new[:3])}.")
 
@@ -185,10 +184,10 @@ def grow(
 @assay.command()
 def petite(file: Measurements, out: OutFile, wild_type: WildType = "") -> None:
     """Test petite frequencies against wild type. FILE has gene, petite, and total or grande."""
-    from challenge.studies import printing
+    from challenge.cli import study_output
     from scoring.assays.petite import petite_assay
 
-    printing.deliver_verdicts(petite_assay(file, wild_type), out, [file])
+    study_output.deliver_verdicts(petite_assay(file, wild_type), out, [file])
 
 
 @assay.command()
@@ -199,10 +198,10 @@ def growth(
     wild_type: WildType = "",
 ) -> None:
     """Class growth defects in glycerol against glucose. FILE has plate, medium, well, gene, time and density."""
-    from challenge.studies import printing
+    from challenge.cli import study_output
     from scoring.assays.growth import growth_assay
 
-    printing.deliver_verdicts(growth_assay(file, layout, wild_type), out, [file, layout or file])
+    study_output.deliver_verdicts(growth_assay(file, layout, wild_type), out, [file, layout or file])
 
 
 def _naming(identifiers: Path | None, columns: str) -> "Naming":

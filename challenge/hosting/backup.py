@@ -40,9 +40,10 @@ def write_backup(target: Path) -> tuple[int, int]:
         draft.touch(0o600)
         with zipfile.ZipFile(draft, "w") as archive:
             archive.writestr(MANIFEST, json.dumps({"migrations": migrations}))
-            # Rows first: a file is stored before any row names it, so each named file is there afterwards.
-            rows = _write_rows(archive)
-            return rows, sum(_write_file(archive, name) for name in _stored_names(""))
+            # A file is stored before a row names it, and a derived one may be discarded soon after. So files are
+            # copied just before the rows and just after, once a first, long pass has left little to do.
+            files = _write_new_files(archive) + _write_new_files(archive)
+            return _write_rows(archive), files + _write_new_files(archive)
 
 
 def restore_backup(source: Path) -> tuple[int, int]:
@@ -90,11 +91,16 @@ def _stored_names(folder: str) -> Iterator[str]:
         yield from _stored_names(str(PurePosixPath(folder, name)))
 
 
+def _write_new_files(archive: zipfile.ZipFile) -> int:
+    written = set(archive.namelist())
+    return sum(_write_file(archive, name) for name in _stored_names("") if f"files/{name}" not in written)
+
+
 def _write_file(archive: zipfile.ZipFile, name: str) -> bool:
     try:
         stored = default_storage.open(name)
     except FileNotFoundError:
-        return False  # An unfinished upload has just been discarded.
+        return False  # It has just been discarded.
     with stored, archive.open(f"files/{name}", "w", force_zip64=True) as member:
         shutil.copyfileobj(stored, member, 1 << 20)
     return True

@@ -13,9 +13,9 @@ from challenge.reports import serializers as emitted
 from challenge.reports.curation import precision_range, with_verdicts
 from challenge.reports.models import StoredDocument
 from challenge.reports.outside import overlap_rows
-from challenge.reports.sending import StoredTable
 from challenge.web.api import OPEN_TO_READ, Record, Route, Table
 from challenge.web.downloads import returns_file, send_stored
+from challenge.web.sending import StoredTable
 from scoring.report.curves import with_points
 from scoring.report.document import read_rows_of
 

@@ -16,8 +16,8 @@ from challenge.reports.links import links_for
 from challenge.reports.making import fingerprint
 from challenge.reports.models import Link, StoredDocument
 from challenge.reports.outside import overlap_rows
-from challenge.reports.sending import MEDIA_TYPES, send_file
 from challenge.web.pages import challenge_page, paged
+from challenge.web.sending import MEDIA_TYPES, send_file
 from scoring.report.browser import MOST_MATCHES, Browser, Row
 from scoring.report.curves import Points, with_points
 from scoring.report.document import read_contents

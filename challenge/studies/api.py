@@ -8,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from challenge.disclosure import Need
-from challenge.reports.sending import StoredTable, send_file
 from challenge.studies import store
 from challenge.studies.access import find_study, open_findings, open_study_data
 from challenge.studies.disclosed import Disclosed, open_robustness
 from challenge.web.api import OPEN_TO_READ, PlainRows, Route, Serializer, Table
 from challenge.web.downloads import returns_file
+from challenge.web.sending import StoredTable, send_file
 from scoring.standards import findings
 from scoring.standards.files import standard_table
 

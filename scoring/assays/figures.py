@@ -8,8 +8,7 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.assays.wells import GLUCOSE, GLYCEROL, Wells
-from scoring.figures import COLOURS, drawing
-from scoring.standards.figures import short
+from scoring.figures import COLOURS, drawing, short
 from scoring.standards.sheet import WILD_TYPE
 
 MOST_STRAINS, STRAINS_PER_COLUMN = 300, 50

@@ -10,8 +10,8 @@ from scoring.arrays import Floats, Ints
 from scoring.assays import figures
 from scoring.assays.strains import ALPHA, INCONCLUSIVE, mutants_of, p_value, plate_names, strain_names, yes_or_no
 from scoring.errors import InputError, quoted
+from scoring.formats.records import GENE, Records, read_records
 from scoring.standards.findings import Findings, Table
-from scoring.standards.records import GENE, Records, read_records
 from scoring.standards.sheet import WILD_TYPE
 
 LEAST_EFFECT = 0.2

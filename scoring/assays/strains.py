@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from scoring.arrays import Floats
 from scoring.errors import InputError, quoted
-from scoring.standards.records import Records
+from scoring.formats.records import Records
 from scoring.standards.sheet import WILD_TYPE
 
 ALPHA = 0.05

@@ -11,7 +11,7 @@ import numpy as np
 from scoring.arrays import Floats, Ints
 from scoring.assays.strains import Texts, plate_names, strain_names
 from scoring.errors import InputError, quoted
-from scoring.standards.records import GENE, Records, read_records
+from scoring.formats.records import GENE, Records, read_records
 
 GLYCEROL, GLUCOSE = "glycerol", "glucose"
 MEDIA = {GLYCEROL: GLYCEROL, "ypg": GLYCEROL, GLUCOSE: GLUCOSE, "dextrose": GLUCOSE, "ypd": GLUCOSE}

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 
 from scoring.cafa.evaluate import Result
 from scoring.cafa.sweep import WEIGHTED, Norm, best_row
-from scoring.figures import COLOURS, drawing
-from scoring.standards.figures import short
+from scoring.figures import COLOURS, drawing, short
 
 # Past this, the rest are drawn in grey and left out of the legend.
 MOST_NAMED = 12

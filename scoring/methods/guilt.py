@@ -42,10 +42,10 @@ def _correlation_sums(values: Floats, labels: Sparse) -> Floats:
     by_term, step = labels[annotated].T.tocsr(), max(CELLS_AT_ONCE // max(len(annotated), 1), 1)
 
     def sums(start: int) -> Floats:
-        r = correlations(values[annotated], values[start : start + step])
+        # Rounded, or an r of exactly 0.5 would fall on either side by chance, and equal ones would not tie.
+        r = correlations(values[annotated], values[start : start + step]).round(12)
         r[annotated[:, None] == np.arange(start, start + r.shape[1])] = 0
-        # Rounded, or an r of exactly 0.5 would fall on either side by chance.
-        block: Floats = (by_term @ np.where(r.round(12) > LEAST_CORRELATION, r, 0)).T
+        block: Floats = (by_term @ np.where(r > LEAST_CORRELATION, r, 0)).T
         return block
 
     return np.vstack(list(threaded_map(sums, range(0, len(values), step))))

@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from scoring.arrays import Floats
-from scoring.figures import COLOURS
-from scoring.standards.figures import short
+from scoring.figures import COLOURS, short
 
 MARKERS = "os^DvPX"
 PRECISIONS = np.arange(0, 101, 5) / 100

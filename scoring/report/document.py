@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
+from scoring.formats.records import without_guard
 from scoring.formats.tables import as_text, read_table, write_table
 from scoring.report.page import Contents, whole_page
-from scoring.standards.records import without_guard
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

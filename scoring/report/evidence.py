@@ -12,7 +12,7 @@ from scipy.sparse import triu
 
 from scoring.arrays import Floats, Ints
 from scoring.errors import InputError, quoted
-from scoring.figures import COLOURS
+from scoring.figures import COLOURS, short
 from scoring.folder.datasets import names_of_kind, read_matrix, read_network, read_properties
 from scoring.folder.private import BuiltChallenge
 from scoring.formats.tables import read_columns, read_table
@@ -24,7 +24,6 @@ from scoring.report.document import Document, writing
 from scoring.report.gene_lists import read_gene_list, unmatched_note
 from scoring.report.layout import network_layout
 from scoring.report.overlap import Overlap, overlap
-from scoring.standards.figures import short
 
 GROUPS = {"annotated": COLOURS[0], "predicted": COLOURS[1]}
 MOST_LABELS, MOST_PROPERTIES, MOST_NODES = 70, 15, 600

@@ -7,9 +7,9 @@ from typing import TypedDict
 
 from scoring.errors import InputError, quoted
 from scoring.formats.datasets import GENE_HEADING, SAMPLE_ROWS
+from scoring.formats.records import ANSWERS
 from scoring.formats.text import read_rows
 from scoring.report.browser import Browser, Row
-from scoring.standards.records import ANSWERS
 
 MOST_ROWS = 1_000_000
 

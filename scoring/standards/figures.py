@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.figures import COLOURS, drawing
+from scoring.figures import COLOURS, drawing, short
 
 MOST_CURVES, MOST_BARS = 8, 20
 DASHES = ("-", "--", "-.", ":")
@@ -27,12 +27,6 @@ class Bars(NamedTuple):
     low: Floats
     high: Floats
     chance: float
-
-
-def short(name: str, longest: int = 28) -> str:
-    # A control character would make the SVG invalid.
-    name = "".join(one if one.isprintable() else " " for one in name)
-    return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def draw_curves(panels: Sequence[Panel], columns: int, stem: Path) -> None:

@@ -9,10 +9,10 @@ from unicodedata import normalize
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, Outcome
 from scoring.formats.numbers import is_number
+from scoring.formats.records import ANSWERS, BLANKS, GENE, Records, plain, read_records
 from scoring.formats.text import Row
 from scoring.limits import Limit
 from scoring.standards.findings import Table
-from scoring.standards.records import ANSWERS, BLANKS, GENE, Records, plain, read_records
 from scoring.standards.standard import MOST_TIERS, NEGATIVE, RESERVED, WITHHELD, Standard, could_be_a_tier
 
 Naming = Callable[[str], Collection[str]]

@@ -74,8 +74,7 @@ def _draw_plates(layout: Table, stem: Path) -> None:
     from matplotlib.colors import to_rgb
     from matplotlib.patches import Patch
 
-    from scoring.figures import drawing
-    from scoring.standards.figures import short
+    from scoring.figures import drawing, short
 
     size = len(ROWS) * COLUMNS
     plates = [layout.rows[start : start + size] for start in range(0, len(layout.rows), size)]

@@ -8,13 +8,14 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.errors import InputError
+from scoring.figures import short
 from scoring.folder.private import AttachedStandard, BuiltChallenge
 from scoring.folder.release import Release
 from scoring.formats.predictions.read import read_predictions
 from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
 from scoring.standards.comparison import Comparison, Rankings
 from scoring.standards.curves import Labels
-from scoring.standards.figures import draw_curves, short
+from scoring.standards.figures import draw_curves
 from scoring.standards.files import ranking_table
 from scoring.standards.findings import Findings, Table
 from scoring.standards.sheet import Order, laboratory_sheet

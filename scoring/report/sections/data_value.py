@@ -10,13 +10,12 @@ from scoring.evaluation.leaderboard import summarize
 from scoring.evaluation.measures import TermResults, measure
 from scoring.evaluation.sets import EvaluationSet, Kind
 from scoring.evaluation.tables import STATISTIC_COLUMNS
-from scoring.figures import COLOURS
+from scoring.figures import COLOURS, short
 from scoring.folder.private import BuiltChallenge
 from scoring.report import charts
 from scoring.report.document import Document
 from scoring.report.entries import Field, by_term, restricted
 from scoring.report.neighbours import sums_and_coverage
-from scoring.standards.figures import short
 
 CAPTION = (
     "(a) Held-out P20R of every scorable term, for the entries and, below the line, for guilt by association on one "

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from scoring.arrays import Ints
-from scoring.figures import COLOURS
+from scoring.figures import COLOURS, short
 from scoring.folder.release import split_category
 from scoring.report import charts
 from scoring.report.document import Document
 from scoring.report.entries import Field
 from scoring.report.known import NOVELTIES, Known
 from scoring.report.predictions import LEAST_PRECISION_PERCENT, LEAST_TRUE_POSITIVES, Candidate, TermPredictions
-from scoring.standards.figures import short
 
 TERMS_DRAWN = 15
 RULE = (

@@ -8,13 +8,12 @@ from scipy.stats import spearmanr
 
 from scoring.arrays import Floats
 from scoring.evaluation.sets import Kind
-from scoring.figures import COLOURS
+from scoring.figures import COLOURS, short
 from scoring.folder.release import category_order, split_category
 from scoring.report import charts
 from scoring.report.anova import RESIDUAL, Effect, anova
 from scoring.report.document import Document
 from scoring.report.entries import Field
-from scoring.standards.figures import short
 
 VARIANCE_CAPTION = (
     "Left: the share of the variance in held-out performance, over all terms and entries, that each factor and each "
