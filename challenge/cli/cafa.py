@@ -1,47 +1,62 @@
 """`funcarena cafa`, whose arguments are those of cafaeval."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from typer import Argument, Option, Typer
+import click
 
+from challenge.cli import parameters
 from challenge.home import home_folder
 from scoring.errors import InputError
 
-commands = Typer()
-LogLevel = Literal["debug", "info", "warning", "error", "critical"]
+
+def _file(name: str, help: str) -> Callable[[parameters.Command], parameters.Command]:
+    return parameters.path_option(f"-{name}", "FILE", help)
 
 
-def _file(name: str, help: str) -> object:
-    return Option(f"-{name}", metavar="FILE", help=help)
+def _choice(name: str, choices: str, help: str) -> Callable[[parameters.Command], parameters.Command]:
+    """The first is the default."""
+    return click.option(f"-{name}", type=click.Choice(choices.split()), default=choices.split()[0], help=help)
 
 
-@commands.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.command()
+@parameters.path("obo_file", "OBO", "The ontology: OBO, OBO-graph JSON or OWL.")
+@parameters.path("pred_dir", "PRED_DIR", "Files of target, term and score, at any depth.")
+@parameters.path("gt_file", "TRUTH", "A table of target and term, or GAF or GPAD.")
+@parameters.path_option("-out_dir", "DIR", "Gets the result files.", default="results")
+@_file("ia", "Term and information accretion, for the weighted measures.")
+@_file("ia_from", "Compute the accretion from these annotations.")
+@click.option("-no_orphans", is_flag=True, help="Leave out terms without parents.")
+@_choice(
+    "norm", "cafa pred gt", "Average over targets with a prediction, over all, or (cafa) precision over the former."
+)
+@_choice("prop", "max fill", "Raise every parent to its best child, or only an unscored one.")
+@click.option("-th_step", default=0.01, help="The step between thresholds.")
+@click.option("-max_terms", type=click.IntRange(1), help="Keep this many best terms for each target and namespace.")
+@_file("toi", "Terms of interest: only these count.")
+@_file("known", "Annotations known beforehand: these do not count.")
+@click.option("-plot", is_flag=True, help="Also draw the curves, as PNG, SVG and PDF.")
+@click.option("-threads", type=click.IntRange(0), default=4, help="At most this many; 0 for every core.")
+@_choice("log_level", "info debug warning error critical", "What to report on standard error.")
 def cafa(
-    obo_file: Annotated[Path, Argument(metavar="OBO", help="The ontology: OBO, OBO-graph JSON or OWL.")],
-    pred_dir: Annotated[Path, Argument(metavar="PRED_DIR", help="Files of target, term and score, at any depth.")],
-    gt_file: Annotated[Path, Argument(metavar="TRUTH", help="A table of target and term, or GAF or GPAD.")],
-    out_dir: Annotated[Path, Option("-out_dir", metavar="DIR", help="Gets the result files.")] = Path("results"),
-    ia: Annotated[Path | None, _file("ia", "Term and information accretion, for the weighted measures.")] = None,
-    ia_from: Annotated[Path | None, _file("ia_from", "Compute the accretion from these annotations.")] = None,
-    no_orphans: Annotated[bool, Option("-no_orphans", help="Leave out terms without parents.")] = False,
-    norm: Annotated[
-        Literal["cafa", "pred", "gt"],
-        Option("-norm", help="Average over targets with a prediction, over all, or (cafa) precision over the former."),
-    ] = "cafa",
-    prop: Annotated[
-        Literal["max", "fill"], Option("-prop", help="Raise every parent to its best child, or only an unscored one.")
-    ] = "max",
-    th_step: Annotated[float, Option("-th_step", help="The step between thresholds.")] = 0.01,
-    max_terms: Annotated[
-        int | None, Option("-max_terms", min=1, help="Keep this many best terms for each target and namespace.")
-    ] = None,
-    toi: Annotated[Path | None, _file("toi", "Terms of interest: only these count.")] = None,
-    known: Annotated[Path | None, _file("known", "Annotations known beforehand: these do not count.")] = None,
-    plot: Annotated[bool, Option("-plot", help="Also draw the curves, as PNG, SVG and PDF.")] = False,
-    threads: Annotated[int, Option("-threads", min=0, help="At most this many; 0 for every core.")] = 4,
-    log_level: Annotated[LogLevel, Option("-log_level", help="What to report on standard error.")] = "info",
+    obo_file: Path,
+    pred_dir: Path,
+    gt_file: Path,
+    out_dir: Path,
+    ia: Path | None,
+    ia_from: Path | None,
+    no_orphans: bool,
+    norm: Literal["cafa", "pred", "gt"],
+    prop: str,
+    th_step: float,
+    max_terms: int | None,
+    toi: Path | None,
+    known: Path | None,
+    plot: bool,
+    threads: int,
+    log_level: str,
 ) -> None:
     """Compute Fmax and Smin with cafaeval's arguments, and write its files."""
     from scoring.cafa import inputs, tables

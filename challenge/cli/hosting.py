@@ -4,19 +4,19 @@ import logging
 import sys
 import threading
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from challenge.cli.site import LOOPBACK, Port
+from challenge.cli import parameters
+from challenge.cli.site import LOOPBACK
 from challenge.startup import load_django, prepare_site
 from scoring.errors import InputError
 
 
-def worker(
-    queues: Annotated[list[str] | None, Option("--queue", help="scoring or general. The default is both.")] = None,
-    sweep: Annotated[bool, Option(help="Also do the work of `funcarena sweep`.")] = True,
-) -> None:
+@click.command()
+@click.option("--queue", "queues", metavar="NAME", multiple=True, help="scoring or general. The default is both.")
+@click.option("--sweep/--no-sweep", default=True, help="Also do the work of `funcarena sweep`.")
+def worker(queues: tuple[str, ...], sweep: bool) -> None:
     """Run a Celery worker. It needs the site's database, broker and storage."""
     load_django()
     logging.captureWarnings(True)
@@ -26,12 +26,12 @@ def worker(
     from challenge.jobs.models import Queue
     from challenge.jobs.worker import start_polling, start_sweeping
 
-    queues = queues or list(Queue.values)
+    queues = queues or tuple(Queue.values)
     if not settings.REDIS_URL:
         raise InputError("set REDIS_URL; without it, `funcarena serve` runs the jobs itself")
     if unknown := set(queues) - set(Queue.values):
         raise InputError(f"there is no queue {min(unknown)!r}; choose from {', '.join(Queue.values)}")
-    start_polling(queues)
+    start_polling(list(queues))
     if sweep:
         start_sweeping()
     # Threads suffice, since each job runs in a process of its own.
@@ -41,6 +41,7 @@ def worker(
     app.worker_main(["--quiet", "worker", f"--queues={','.join(queues)}", *options])
 
 
+@click.command()
 def sweep() -> None:
     """Keep re-queuing lost jobs and closing rounds."""
     load_django()
@@ -50,9 +51,10 @@ def sweep() -> None:
     threading.Event().wait()
 
 
-def health(
-    part: Annotated[str, Argument(metavar="PART", help="web, scoring, general or sweep.")], port: Port = 8000
-) -> None:
+@click.command()
+@click.argument("part", help="web, scoring, general or sweep.")
+@parameters.port
+def health(part: str, port: int) -> None:
     """Succeed if that part of the site is alive on this machine."""
     if part == "web":
         import httpx
@@ -69,7 +71,9 @@ def health(
     sys.exit(0 if alive else f"{part} is not alive on this machine")
 
 
-def backup(file: Annotated[Path, Argument(metavar="FILE.zip")]) -> None:
+@click.command()
+@parameters.path("file", "FILE.zip")
+def backup(file: Path) -> None:
     """Write the whole site to one archive, even while it runs."""
     load_django()
     from challenge.hosting.backup import write_backup
@@ -78,7 +82,9 @@ def backup(file: Annotated[Path, Argument(metavar="FILE.zip")]) -> None:
     print(f"Wrote {rows:,} rows and {files:,} files to {file}. It holds private data.")
 
 
-def restore(file: Annotated[Path, Argument(metavar="FILE.zip")]) -> None:
+@click.command()
+@parameters.path("file", "FILE.zip")
+def restore(file: Path) -> None:
     """Restore a backup into an empty site."""
     load_django()
     from challenge.hosting.backup import restore_backup

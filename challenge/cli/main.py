@@ -3,29 +3,37 @@
 import signal
 import sys
 
-import typer
+import click
 
 from challenge.cli import cafa, hosting, offline, participant, reports, site, studies
 from challenge.processes import tune_for_batch_work
 from challenge.refusal import Refused
 from scoring.errors import InputError
 
-app = typer.Typer(
-    help="Build, host and score gene function prediction challenges.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+SECTIONS: dict[str, tuple[click.Command, ...]] = {
+    "Run a site": (site.demo, site.serve, site.publish),
+    "Build and score": (offline.build, offline.predict, offline.check, offline.score, cafa.cafa),
+    "Take part": (participant.login, participant.download, participant.submit, participant.status),
+    "Analyse": (reports.report, reports.evidence, studies.robustness, studies.standards, studies.study, studies.assay),
+    "Keep a site running": (hosting.worker, hosting.sweep, hosting.health, hosting.backup, hosting.restore),
+}
+
+
+class Sectioned(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{command.name:10}", command.get_short_help_str(200)) for command in commands])
+
+
+@click.group(
+    cls=Sectioned,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
-for command in (
-    *(site.demo, site.serve, site.publish),
-    *(offline.build, offline.predict, offline.check, offline.score),
-    *(participant.login, participant.download, participant.submit, participant.status),
-    *(hosting.worker, hosting.sweep, hosting.health, hosting.backup, hosting.restore),
-):
-    app.command()(command)
-for group in (reports, studies, cafa):
-    app.add_typer(group.commands)
+@click.version_option(package_name="funcarena")
+def app() -> None:
+    """Build, host and score gene function prediction challenges."""
 
 
 def main() -> None:
@@ -33,7 +41,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     tune_for_batch_work()
     try:
-        app()
+        app(prog_name="funcarena")
     except (InputError, Refused) as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

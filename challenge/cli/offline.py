@@ -1,21 +1,18 @@
 """Commands that work on files and need no site."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
+from challenge.cli import parameters
 from scoring.errors import InputError
 from scoring.methods.catalogue import METHODS
 
-ReleaseFolder = Annotated[Path, Argument(metavar="RELEASE", help="The unpacked release folder.")]
-BuiltFolder = Annotated[Path, Argument(metavar="DIR", help="A folder that `funcarena build` wrote.")]
 
-
-def build(
-    settings: Annotated[Path, Argument(metavar="challenge.toml", help="Names the source files.")],
-    out: Annotated[Path, Option(metavar="DIR", help="Gets release/ and private/.")],
-) -> None:
+@click.command()
+@parameters.path("settings", "challenge.toml", "Names the source files.")
+@parameters.out("DIR", "Gets release/ and private/.")
+def build(settings: Path, out: Path) -> None:
     """Build an anonymized challenge from source files.
 
     Run again, it keeps genes, aliases and split, adds new prospective sets, gold standards and tiers,
@@ -36,12 +33,12 @@ def build(
             print(f"{term} is not among the challenge's terms, so no entry is scored on {name}.")
 
 
-def predict(
-    method: Annotated[str, Argument(metavar="METHOD", help=f"One of {', '.join(METHODS)}.")],
-    folder: ReleaseFolder,
-    out: Annotated[Path, Option(metavar="FILE", help="Its ending picks the form: .tsv, .tsv.gz, .npy, .parquet…")],
-    data: Annotated[str | None, Option(metavar="NAME", help="The data set for guilt-by-association.")] = None,
-) -> None:
+@click.command()
+@click.argument("method", help=f"One of {', '.join(METHODS)}.")
+@parameters.release_folder
+@parameters.out("FILE", "Its ending picks the form: .tsv, .tsv.gz, .npy, .parquet…")
+@click.option("--data", metavar="NAME", help="The data set for guilt-by-association.")
+def predict(method: str, folder: Path, out: Path, data: str | None) -> None:
     """Run a shipped method on a release."""
     from challenge.cli import display
     from scoring.folder.release import Release
@@ -60,7 +57,10 @@ def predict(
         print(f"Coverage: {scores.any(axis=1).mean():.0%} of the genes have an annotated neighbour in {data}.")
 
 
-def check(folder: ReleaseFolder, file: Annotated[Path, Argument(metavar="FILE", help="The predictions.")]) -> None:
+@click.command()
+@parameters.release_folder
+@parameters.prediction_file
+def check(folder: Path, file: Path) -> None:
     """Validate a prediction file as the site would."""
     from challenge.cli import display
     from scoring.evaluation.receipt import make_receipt
@@ -72,12 +72,12 @@ def check(folder: ReleaseFolder, file: Annotated[Path, Argument(metavar="FILE", 
     display.show_receipt(str(file), receipt)
 
 
-def score(
-    folder: BuiltFolder,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="One prediction file for each entry.")],
-    out: Annotated[Path | None, Option(metavar="RESULTS", help="Gets terms.tsv and categories.tsv.")] = None,
-    sets: Annotated[list[str] | None, Option("--set", metavar="NAME", help="Only this set; may be repeated.")] = None,
-) -> None:
+@click.command()
+@parameters.built_folder
+@parameters.entry_files
+@parameters.path_option("--out", "RESULTS", "Gets terms.tsv and categories.tsv.")
+@click.option("--set", "sets", metavar="NAME", multiple=True, help="Only this set; may be repeated.")
+def score(folder: Path, files: tuple[Path, ...], out: Path | None, sets: tuple[str, ...]) -> None:
     """Score prediction files on every evaluation set, and compare them."""
     from challenge.cli import display
     from scoring.evaluation.compare import entry_names, score_file, write_results
@@ -85,7 +85,7 @@ def score(
     from scoring.folder.private import BuiltChallenge
 
     built = BuiltChallenge(folder)
-    if unknown := set(sets or ()) - set(built.sets):
+    if unknown := set(sets) - set(built.sets):
         raise InputError(f"there is no set {min(unknown)!r}; choose from {', '.join(built.sets)}")
     truths = [truth for name, truth in built.sets.items() if not sets or name in sets]
     scored = {}

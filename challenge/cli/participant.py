@@ -3,42 +3,43 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option, prompt
+import click
 
+from challenge.cli import parameters
 from scoring.errors import InputError
 
 if TYPE_CHECKING:
     from challenge.client.site import Site
 
-Slug = Annotated[str, Argument(metavar="CHALLENGE", help="Its short name, as in its address.")]
-Wait = Annotated[bool, Option("--wait", help="Wait until it is scored; fail if it is not.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+challenge_argument = click.argument("slug", metavar="CHALLENGE", help="Its short name, as in its address.")
+wait_option = click.option("--wait", is_flag=True, help="Wait until it is scored; fail if it is not.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def login(
-    url: Annotated[str, Argument(metavar="URL", help="The site's address.")],
-    token: Annotated[str | None, Option(envvar="FUNCARENA_TOKEN", help="Asked for if not given.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.argument("url", help="The site's address.")
+@click.option("--token", envvar="FUNCARENA_TOKEN", help="Asked for if not given.")
+@json_option
+def login(url: str, token: str | None, as_json: bool) -> None:
     """Check an API token, and remember it for the other commands."""
     from challenge.client.site import Site, site_address
 
     if not token:
         print(f"Create a token at {site_address(url)}/account/tokens/new/", file=sys.stderr)
-    site = Site(url, token or prompt("Token", hide_input=True, err=True))
+    site = Site(url, token or click.prompt("Token", hide_input=True, err=True))
     # No second attempt: here, an address that does not answer is most likely mistyped.
     account = site.get_once("account/")
     site.remember()
     print(json.dumps(account) if as_json else f"Signed in to {site.url} as {account['email']}.")
 
 
-def download(
-    slug: Slug,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Gets release/. The default is ./CHALLENGE.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@challenge_argument
+@parameters.path_option("--out", "DIR", "Gets release/. The default is ./CHALLENGE.")
+@json_option
+def download(slug: str, out: Path | None, as_json: bool) -> None:
     """Download, verify and unpack a challenge's release. Run again, it resumes."""
     from challenge.client.site import Site
     from challenge.client.transfer import fetch_release, unpack_release
@@ -52,14 +53,14 @@ def download(
     print(json.dumps(report) if as_json else f"The release is in {folder}. Start with its README.md.")
 
 
-def submit(
-    slug: Slug,
-    file: Annotated[Path, Argument(metavar="FILE", help="The predictions.")],
-    method: Annotated[str | None, Option(help="Describe your method.")] = None,
-    outside_data: Annotated[str | None, Option(help="Declare data beyond the release.")] = None,
-    wait: Wait = False,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@challenge_argument
+@parameters.prediction_file
+@click.option("--method", help="Describe your method. The default is your last description.")
+@click.option("--outside-data", help="Declare data beyond the release. The default is your last declaration.")
+@wait_option
+@json_option
+def submit(slug: str, file: Path, method: str | None, outside_data: str | None, wait: bool, as_json: bool) -> None:
     """Check a prediction file, then upload it. Run again after an interruption, it resumes."""
     from challenge.client.site import Site
     from challenge.client.transfer import cached_release, send_file
@@ -76,12 +77,12 @@ def submit(
     _report(site, slug, number, wait, as_json)
 
 
-def status(
-    slug: Slug,
-    number: Annotated[int | None, Argument(metavar="[SUBMISSION]", help="One submission's number.")] = None,
-    wait: Wait = False,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@challenge_argument
+@click.argument("number", metavar="[SUBMISSION]", type=int, required=False, help="One submission's number.")
+@wait_option
+@json_option
+def status(slug: str, number: int | None, wait: bool, as_json: bool) -> None:
     """Show your quota and submissions, or one receipt. With --wait alone, wait for the latest."""
     from challenge.cli.display import show_table
     from challenge.client.site import Site

@@ -4,22 +4,24 @@ import os
 import socket
 import sys
 from collections.abc import Callable
-from typing import Annotated
+from pathlib import Path
 
-from typer import Option
+import click
 
-from challenge.cli.offline import BuiltFolder
+from challenge.cli import parameters
 from challenge.home import home_folder
 from challenge.startup import prepare_site
 from scoring.errors import InputError
 
-Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
 LOOPBACK = "127.0.0.1"
 # Where the site was last served, so that `publish` can link to it.
 ADDRESS_FILE = "address"
 
 
-def serve(port: Port = 8000, host: Annotated[str, Option(help="The address to listen on.")] = LOOPBACK) -> None:
+@click.command()
+@parameters.port
+@click.option("--host", default=LOOPBACK, metavar="ADDRESS", help="The address to listen on.")
+def serve(port: int, host: str) -> None:
     """Migrate the database and serve the site.
 
     Without REDIS_URL it also runs the jobs. FUNCARENA_HOME is the data folder.
@@ -34,7 +36,9 @@ def serve(port: Port = 8000, host: Annotated[str, Option(help="The address to li
     _serve(host, port, greet)
 
 
-def demo(port: Port = 8000) -> None:
+@click.command()
+@parameters.port
+def demo(port: int) -> None:
     """Serve a throwaway site that is filled with simulated challenges."""
     from tempfile import TemporaryDirectory
 
@@ -51,13 +55,15 @@ def demo(port: Port = 8000) -> None:
         _serve(LOOPBACK, port, fill)
 
 
-def publish(
-    folder: BuiltFolder,
-    slug: Annotated[str | None, Option(help="The name in links. The default comes from the title.")] = None,
-    organizer: Annotated[str | None, Option(metavar="EMAIL", help="The default is the administrator.")] = None,
-    days: Annotated[float, Option(min=0, max=3650, help="How long the first round stays open.")] = 30,
-    draft: Annotated[bool, Option("--draft", help="Leave it for an organizer to review and publish.")] = False,
-) -> None:
+@click.command()
+@parameters.built_folder
+@click.option("--slug", metavar="NAME", help="The name in links. The default comes from the title.")
+@click.option("--organizer", metavar="EMAIL", help="The default is the administrator.")
+@click.option(
+    "--days", type=click.FloatRange(0, 3650), default=30, metavar="N", help="How long the first round is open."
+)
+@click.option("--draft", is_flag=True, help="Leave it for an organizer to review and publish.")
+def publish(folder: Path, slug: str | None, organizer: str | None, days: float, draft: bool) -> None:
     """Put a built challenge on this machine's site, with a round that opens now.
 
     Run again, it adds the folder's new prospective sets.

@@ -1,43 +1,45 @@
 """Commands for gold standards that grow, laboratory assays, and the robustness of a leaderboard."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option, Typer
+import click
 
-from challenge.cli.offline import BuiltFolder, ReleaseFolder
+from challenge.cli import parameters
 from scoring.errors import InputError
 
 if TYPE_CHECKING:
     from scoring.standards.files import Naming
 
-commands = Typer()
-study = Typer(help="Predict one function, choose genes to test, and grow its gold standard.", no_args_is_help=True)
-assay = Typer(help="Turn laboratory measurements into a verdict for each gene.", no_args_is_help=True)
-commands.add_typer(study, name="study")
-commands.add_typer(assay, name="assay")
+study = click.Group("study", help="Predict one function, choose genes to test, and grow its gold standard.")
+assay = click.Group("assay", help="Turn laboratory measurements into a verdict for each gene.")
 
-StandardFile = Annotated[Path, Argument(metavar="STANDARD", help="Gene and status: a tier, negative or withheld.")]
-OutFolder = Annotated[Path, Option(metavar="DIR", help="Gets the tables and figures.")]
-OutFile = Annotated[Path, Option(metavar="FILE", help="Tab-separated, unless it ends in .csv.")]
-IdentifierFile = Annotated[Path | None, Option(metavar="FILE", help="A table of each gene's id and other names.")]
-Columns = Annotated[str, Option(metavar="1,4,5", help="The identifier columns to use, the id first. Default: all.")]
-Term = Annotated[str, Option("--term", metavar="TERM", help="Such as GO:0007005.")]
-Expression = Annotated[
-    list[str] | None, Option(metavar="NAME", help="A matrix for MEFIT and SPELL; may be repeated. Default: all.")
-]
-Measurements = Annotated[Path, Argument(metavar="FILE", help="CSV, tab-separated text or a workbook.")]
-WildType = Annotated[str, Option(metavar="NAME", help="The wild type's name, if it is not WT or wild type.")]
+standard_file = parameters.path("standard", "STANDARD", "Gene and status: a tier, negative or withheld.")
+measurements = parameters.path("file", "FILE", "CSV, tab-separated text or a workbook.")
+out_folder = parameters.out("DIR", "Gets the tables and figures.")
+out_file = parameters.out("FILE", "Tab-separated, unless it ends in .csv.")
+identifier_file = parameters.path_option("--identifiers", "FILE", "A table of each gene's id and other names.")
+identifier_columns = click.option(
+    "--columns", default="", metavar="1,4,5", help="The identifier columns to use, the id first. Default: all."
+)
+term_option = click.option("--term", required=True, metavar="TERM", help="Such as GO:0007005.")
+expression_option = click.option(
+    "--expression", multiple=True, metavar="NAME", help="A matrix for MEFIT and SPELL; may be repeated. Default: all."
+)
+wild_type_option = click.option(
+    "--wild-type", default="", metavar="NAME", help="The wild type's name, if it is not WT or wild type."
+)
 
 
-@commands.command()
+@click.command()
+@standard_file
+@parameters.path("files", "FILE...", "For each method, genes and their scores.")
+@out_folder
+@identifier_file
+@identifier_columns
+@click.option("--ensemble", is_flag=True, help="Add the lists' ensemble, fitted to the first tier.")
 def standards(
-    standard: StandardFile,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="For each method, genes and their scores.")],
-    out: OutFolder,
-    identifiers: IdentifierFile = None,
-    columns: Columns = "",
-    ensemble: Annotated[bool, Option("--ensemble", help="Add the lists' ensemble, fitted to the first tier.")] = False,
+    standard: Path, files: tuple[Path, ...], out: Path, identifiers: Path | None, columns: str, ensemble: bool
 ) -> None:
     """Compare ranked gene lists under each version of a gold standard."""
     from challenge.cli import study_output
@@ -48,13 +50,12 @@ def standards(
     study_output.deliver(findings, out, [standard, *files])
 
 
-@commands.command()
-def robustness(
-    folder: BuiltFolder,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="One prediction file for each entry.")],
-    out: OutFolder,
-    set_name: Annotated[str | None, Option("--set", metavar="NAME", help="Default: the first, held-out.")] = None,
-) -> None:
+@click.command()
+@parameters.built_folder
+@parameters.entry_files
+@out_folder
+@click.option("--set", "set_name", metavar="NAME", help="Default: the first, held-out.")
+def robustness(folder: Path, files: tuple[Path, ...], out: Path, set_name: str | None) -> None:
     """Show how often entries keep their order when known positives are hidden."""
     from challenge.cli import study_output
     from scoring.evaluation.compare import entry_names
@@ -69,16 +70,27 @@ def robustness(
 
 
 @study.command()
+@parameters.path("ontology", "ONTOLOGY", "Every snapshot is read in this one.")
+@click.argument(
+    "snapshots", metavar="[TIER=]FILE...", nargs=-1, required=True, help="Annotation files, the earliest first."
+)
+@term_option
+@out_file
+@click.option("--first", metavar="[TIER=]FILE", help="A list of genes as the first tier.")
+@click.option("--withhold", metavar="TERM", multiple=True, help="Leave its genes out; may be repeated.")
+@identifier_file
+@identifier_columns
+@click.option("--experimental", is_flag=True, help="Keep only experimental evidence.")
 def derive(
-    ontology: Annotated[Path, Argument(metavar="ONTOLOGY", help="Every snapshot is read in this one.")],
-    snapshots: Annotated[list[str], Argument(metavar="[TIER=]FILE...", help="Annotation files, the earliest first.")],
-    term: Term,
-    out: OutFile,
-    first: Annotated[str | None, Option(metavar="[TIER=]FILE", help="A list of genes as the first tier.")] = None,
-    withhold: Annotated[list[str] | None, Option(metavar="TERM", help="Leave its genes out; may be repeated.")] = None,
-    identifiers: IdentifierFile = None,
-    columns: Columns = "",
-    experimental: Annotated[bool, Option("--experimental", help="Keep only experimental evidence.")] = False,
+    ontology: Path,
+    snapshots: tuple[str, ...],
+    term: str,
+    out: Path,
+    first: str | None,
+    withhold: tuple[str, ...],
+    identifiers: Path | None,
+    columns: str,
+    experimental: bool,
 ) -> None:
     """Derive a gold standard from a term: each snapshot adds a tier."""
     from anonymize.config import AnnotationRules
@@ -91,20 +103,19 @@ def derive(
         raise InputError("two snapshots would give their tiers one name; name them as in 2017=FILE")
     rules = AnnotationRules(evidence="experimental" if experimental else "any")
     names, listed = table_names(identifiers, columns), _tier_and_file(first) if first else None
-    derived, accounts = derive_from_files(read_ontology(ontology), term, tiers, names, rules, withhold or (), listed)
+    derived, accounts = derive_from_files(read_ontology(ontology), term, tiers, names, rules, withhold, listed)
     study_output.deliver_standard(derived, accounts, out)
     for name in (name for name in tiers if name not in derived.tiers):
         print(f"{name} adds no gene, so it makes no tier.")
 
 
 @study.command()
-def rank(
-    method: Annotated[str, Argument(metavar="METHOD", help="One of biopixie, mefit, spell, ensemble.")],
-    folder: ReleaseFolder,
-    term: Term,
-    out: OutFile,
-    expression: Expression = None,
-) -> None:
+@click.argument("method", help="One of biopixie, mefit, spell, ensemble.")
+@parameters.release_folder
+@term_option
+@out_file
+@expression_option
+def rank(method: str, folder: Path, term: str, out: Path, expression: tuple[str, ...]) -> None:
     """Rank a release's genes for one term, from its released annotations."""
     from scoring.folder.release import Release
     from scoring.methods.one_term import TermMethods, by_gene
@@ -113,22 +124,30 @@ def rank(
     from scoring.standards.files import ranking_table
 
     release = Release(folder)
-    methods, known = TermMethods(release, expression or ()), released_standard(release, term).versions[0]
+    methods, known = TermMethods(release, expression), released_standard(release, term).versions[0]
     ranking = by_gene(methods.rank(method.lower(), *Labels.of(known, release.genes.names)), release.genes.names)
     ranking_table(ranking).write(out)
     print(f"Wrote {len(ranking):,} genes to {out}, learned from {len(known.positives):,} positives.")
 
 
 @study.command()
+@parameters.built_folder
+@standard_file
+@term_option
+@out_folder
+@parameters.path_option("--tested", "FILE", "Verdicts on genes not to test again.", multiple=True)
+@click.option("--plates", type=click.IntRange(1, 50), default=4, help="96-well plates to fill.")
+@click.option("--controls", type=click.IntRange(0, 11), default=1, help="Positive controls among a plate's 12 mutants.")
+@expression_option
 def run(
-    folder: BuiltFolder,
-    standard: StandardFile,
-    term: Term,
-    out: OutFolder,
-    tested: Annotated[list[Path] | None, Option(metavar="FILE", help="Verdicts on genes not to test again.")] = None,
-    plates: Annotated[int, Option(min=1, max=50, help="96-well plates to fill.")] = 4,
-    controls: Annotated[int, Option(min=0, max=11, help="Positive controls among a plate's 12 mutants.")] = 1,
-    expression: Expression = None,
+    folder: Path,
+    standard: Path,
+    term: str,
+    out: Path,
+    tested: tuple[Path, ...],
+    plates: int,
+    controls: int,
+    expression: tuple[str, ...],
 ) -> None:
     """Train the three methods on each version of a standard, compare them, and lay out the next plates."""
     from anonymize.knowledge import Knowledge
@@ -141,10 +160,10 @@ def run(
     from scoring.standards.study import study_findings, train, trainable
 
     built = BuiltChallenge(folder)
-    methods, known = TermMethods(built.release, expression or ()), Knowledge.load(built)
+    methods, known = TermMethods(built.release, expression), Knowledge.load(built)
     naming, accounts = (
         naming_within(known.names, known.rows),
-        [Account("", path) for path in (standard, *(tested or ()))],
+        [Account("", path) for path in (standard, *tested)],
     )
     gold = read_standard(accounts[0], naming)
     done = {gene for account in accounts[1:] for gene in read_outcomes(account, naming)}
@@ -160,14 +179,13 @@ def run(
 
 
 @study.command()
-def grow(
-    standard: StandardFile,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="An assay's verdicts, or a list of genes.")],
-    tier: Annotated[str, Option(metavar="NAME", help="The new tier's name.")],
-    out: OutFile,
-    identifiers: IdentifierFile = None,
-    columns: Columns = "",
-) -> None:
+@standard_file
+@parameters.path("files", "FILE...", "An assay's verdicts, or a list of genes.")
+@click.option("--tier", required=True, metavar="NAME", help="The new tier's name.")
+@out_file
+@identifier_file
+@identifier_columns
+def grow(standard: Path, files: tuple[Path, ...], tier: str, out: Path, identifiers: Path | None, columns: str) -> None:
     """Make confirmed genes the next tier of a standard."""
     from challenge.cli import study_output
     from scoring.formats.account import Account
@@ -182,7 +200,10 @@ def grow(
 
 
 @assay.command()
-def petite(file: Measurements, out: OutFile, wild_type: WildType = "") -> None:
+@measurements
+@out_file
+@wild_type_option
+def petite(file: Path, out: Path, wild_type: str) -> None:
     """Test petite frequencies against wild type. FILE has gene, petite, and total or grande."""
     from challenge.cli import study_output
     from scoring.assays.petite import petite_assay
@@ -191,12 +212,11 @@ def petite(file: Measurements, out: OutFile, wild_type: WildType = "") -> None:
 
 
 @assay.command()
-def growth(
-    file: Measurements,
-    out: OutFile,
-    layout: Annotated[Path | None, Option(metavar="FILE", help="Plate, well and gene, if FILE has no genes.")] = None,
-    wild_type: WildType = "",
-) -> None:
+@measurements
+@out_file
+@parameters.path_option("--layout", "FILE", "Plate, well and gene, if FILE has no genes.")
+@wild_type_option
+def growth(file: Path, out: Path, layout: Path | None, wild_type: str) -> None:
     """Class growth defects in glycerol against glucose. FILE has plate, medium, well, gene, time and density."""
     from challenge.cli import study_output
     from scoring.assays.growth import growth_assay

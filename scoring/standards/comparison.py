@@ -63,7 +63,7 @@ class Comparison:
             "former-negatives": self.former_negatives(),
             "curves": self._curve_table(),
         }
-        panels = [self.panel(version, figures.short(version, 24)) for version in self.versions]
+        panels = [self.panel(version, short(version, 24)) for version in self.versions]
         drawings = {"curves": partial(figures.draw_curves, panels, min(len(panels), 3))}
         bars = partial(figures.draw_auprc, self.methods, {name: self._bar(name) for name in self.versions})
         return Findings(tables, {**drawings, "auprc": bars}, list(self._notes(tables)))

@@ -44,7 +44,10 @@ def test_score_prints_and_writes_the_measures(funcarena, built, tmp_path):
     rows = (f"{release.genes.names[gene]}\t{release.terms.names[term]}\t1\n" for gene, term in pairs)
     (tmp_path / "perfect.tsv").write_text("".join(rows))
     done = funcarena("score", built.path, tmp_path / "perfect.tsv", "--set", "held-out", "--out", tmp_path)
-    assert done.stdout.count("1.000 1.000 0.000") == 4
+    printed = [
+        line.split()[-4:] for line in done.stdout.splitlines() if line.strip().startswith(("Fmax", "Weighted", "Smin"))
+    ]
+    assert printed == [["1.000"] * 4, ["1.000"] * 4, ["0.000"] * 4]
     with (tmp_path / "categories.tsv").open() as file:
         found = {(row["fmax"], row["weighted_fmax"], row["smin"]) for row in csv.DictReader(file, delimiter="\t")}
     assert found == {("1.0", "1.0", "0.0")}

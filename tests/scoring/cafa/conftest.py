@@ -2,9 +2,9 @@ import csv
 import random
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from challenge.cli.cafa import commands
+from challenge.cli.cafa import cafa
 
 
 class Case:
@@ -30,7 +30,7 @@ class Case:
 
     def run(self, *options, table="all"):
         arguments = [*(self.folder / name for name in ("o.obo", "pred", "truth")), "-out_dir", self.folder / "out"]
-        CliRunner().invoke(commands, list(map(str, [*arguments, *options])), catch_exceptions=False)
+        CliRunner().invoke(cafa, list(map(str, [*arguments, *options])), catch_exceptions=False)
         return self.table(table)
 
     def table(self, name, folder="out"):
