@@ -25,15 +25,23 @@ PREVIEW_LINES, PREVIEW_WIDTH = 6, 160
 
 
 def request_build(
-    challenge: Challenge, actor: User | None, files: Iterable["File[Any]"], snapshot: dict[str, Any] | None = None
+    challenge: Challenge,
+    actor: User | None,
+    files: Iterable["File[Any]"],
+    snapshot: dict[str, Any] | None = None,
+    earlier: Build | None = None,
 ) -> Build:
-    """`files` are a challenge.toml and what it names, or the files that `snapshot` names."""
+    """`files` are a challenge.toml and what it names, or the files that `snapshot` names.
+
+    The sources of an `earlier` build stand in for those that are not among them.
+    """
     _check_buildable(challenge, snapshot)
     sources: dict[str, str] = {}
     for file in files:
         if (name := str(file.name)) in sources:
             raise Refused(f"Two of the files are named {name}. Rename one.", 400)
         sources[name] = store_anew("sources", file)
+    sources = (earlier.sources if earlier else {}) | sources
     with challenge.locked():
         _check_buildable(challenge, snapshot)
         build = challenge.builds.create(sources=sources, snapshot=snapshot, message="Waiting for a worker")

@@ -96,6 +96,11 @@ class Build(Stateful):
         return reverse("build", args=[self.challenge.slug, self.pk])
 
     @property
+    def can_be_repeated(self) -> bool:
+        """Whether it was made from uploaded sources, and the release may still change."""
+        return bool(self.sources) and not self.snapshot and not self.challenge.published
+
+    @property
     def release_sha256(self) -> str:
         return PurePath(self.release).stem
 

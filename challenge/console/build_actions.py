@@ -1,16 +1,22 @@
 """Upload source files for a worker to build. Only uploaded files are ever read: no path, no URL."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import tomli_w
 from django import forms
+from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
+from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
 from challenge.challenges.builds import SETTINGS_FILE, request_build
-from challenge.web.actions import INSIDE, ChallengeAction, Done, SeveralFiles
+from challenge.storage import local_copies
+from challenge.web.actions import INSIDE, ChallengeAction, Done, SeveralFiles, long_text
+from scoring.errors import InputError
 from scoring.evaluation.names import RANKINGS, WINS
+from scoring.formats.text import read_lines
 
 EVIDENCE = [("any", "All but IEA and ND"), ("experimental", "Experimental codes only")]
 DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "matrix"}
@@ -18,7 +24,7 @@ DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "m
 
 class Building(ChallengeAction):
     def start(self, files: list[Any], snapshot: dict[str, Any] | None = None) -> Done:
-        build = request_build(self.challenge, self.user, filter(None, files), snapshot)
+        build = request_build(self.challenge, self.user, filter(None, files), snapshot, earlier=self.subject)
         return Done("The files are stored.", build.get_absolute_url(), build.pk)
 
 
@@ -105,6 +111,27 @@ class BuildFromToml(Building):
         sources = [file for file in fields["sources"] if file.name != fields["settings"].name]
         fields["settings"].name = SETTINGS_FILE
         return self.start([fields["settings"], *sources])
+
+
+class Rebuild(Building):
+    """This makes a new build from the files that are stored already."""
+
+    route, url_name, heading, button = f"{INSIDE}builds/<int:build>/again/", "rebuild", "Change a build", "Build again"
+    settings = long_text("challenge.toml", rows=22)
+    sources = SeveralFiles(
+        label="More files", required=False, help_text="One with the name of a stored file takes its place."
+    )
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.builds, pk=keys["build"])
+        if not self.subject.can_be_repeated:
+            raise PermissionDenied("Only a draft's build from uploaded files can be repeated.")
+        # A failed build's settings may be no text at all, and then the form starts empty.
+        with suppress(InputError), local_copies({SETTINGS_FILE: self.subject.sources[SETTINGS_FILE]}) as folder:
+            self.initial["settings"] = "\n".join(line for _, line in read_lines(folder / SETTINGS_FILE))
+
+    def perform(self, **fields: Any) -> Done:
+        return self.start([ContentFile(fields["settings"].encode(), SETTINGS_FILE), *fields["sources"]])
 
 
 class AddSnapshot(Building):

@@ -23,8 +23,8 @@ def file(sources):
     return lambda name: SimpleUploadedFile(name, sources.with_name(name).read_bytes())
 
 
-def outcome(world, path, **fields):
-    number = world.post("organizer", path, 201, **fields)["id"]
+def outcome(world, path, status=201, **fields):
+    number = world.post("organizer", path, status, **fields)["id"]
     world.run_jobs()
     return world.get("organizer", f"builds/{number}/")
 
@@ -63,6 +63,16 @@ def test_uploaded_settings_build_the_same_release_as_the_command(draft, sources,
     everything = [file(path.name) for path in sources.parent.iterdir()]
     assert outcome(draft, "builds/", settings=file("challenge.toml"), sources=everything)["state"] == "done"
     assert draft.challenge.build.release == before
+
+
+def test_a_build_can_be_corrected_without_uploading_its_files_again(draft, sources, file):
+    everything = [file(path.name) for path in sources.parent.iterdir() if path.name != "later.gaf"]
+    failed = outcome(draft, "builds/", settings=file("challenge.toml"), sources=everything)
+    assert "there is no file later.gaf" in failed["message"]
+    completed = outcome(draft, f"builds/{failed['id']}/again/", 200, sources=[file("later.gaf")])
+    settings = sources.read_text().replace('name = "domains"', 'name = "families"')
+    renamed = outcome(draft, f"builds/{completed['id']}/again/", 200, settings=settings)
+    assert [dict(one["facts"]["data"]).get("families") for one in (completed, renamed)] == [None, "properties"]
 
 
 @pytest.mark.parametrize("place", ["{}", "file://{}", "../../..{}"])

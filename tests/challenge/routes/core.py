@@ -1,9 +1,12 @@
 """Who may use the routes of accounts, challenges, teams, submissions and results."""
 
+from django.core.files.base import ContentFile
+
 from challenge.accounts.services import create_token
 from challenge.challenges.services import announce
 from challenge.jobs.pulse import DUTIES, beat
 from challenge.results.export import request_export
+from challenge.storage import store_anew
 from challenge.teams.models import Role
 from tests.challenge.routes.stages import (
     CAPTAINS,
@@ -23,6 +26,7 @@ from tests.challenge.routes.stages import (
 def prepare(world, stage):
     challenge = world.challenge
     beat(DUTIES)
+    challenge.builds.update(sources={"challenge.toml": store_anew("sources", ContentFile(b'title = "Settings"'))})
     return {
         "slug": "sim",
         "key": "not-a-key",
@@ -84,6 +88,7 @@ ACCESS = {
     **each("allow-organizing api:Organizers", {"administrator"}),
     **each("accept-invitation decline-invitation api:AcceptInvitation api:DeclineInvitation", {"outsider"}),
     **each("board category api:Leaderboard api:HeadToHead", board),
+    **each("rebuild api:Rebuild", lambda stage, keys: ORGANIZER if stage == "draft" else NOBODY),
     "api:BoardTerms": board_terms,
     "api:SubmissionTerms": own_terms,
     "api:ReleaseFile": once_revealed(ORGANIZER | COMPETITORS),
