@@ -12,6 +12,7 @@ from scoring.arrays import Floats
 from scoring.errors import InputError
 from scoring.evaluation.names import MEASURES
 from scoring.evaluation.uncertainty import RESAMPLES, SEED, central_range, ranks_by_value
+from scoring.figures import short
 from scoring.standards import curves, figures
 from scoring.standards.findings import Findings, Table
 from scoring.standards.standard import Standard
