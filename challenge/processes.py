@@ -1,5 +1,6 @@
 """Child processes that never outlive their parent."""
 
+import atexit
 import gc
 import os
 import signal
@@ -13,6 +14,8 @@ def tune_for_batch_work() -> None:
     """Call it before NumPy is imported."""
     # A build holds millions of small objects, and collecting at the default rate rescans them all.
     gc.set_threshold(200_000)
+    # Nor need it rescan them on the way out.
+    atexit.register(gc.freeze)
     # Idle BLAS threads would otherwise spin on the cores that our own threads need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # Once glibc has freed one large block, it reuses smaller ones and stops asking the kernel for each.
