@@ -119,6 +119,9 @@ def test_with_s3_nothing_is_shared_on_disk_and_a_backup_restores_anywhere(
     ):
         with Site(tmp_path / target, **settings) as site:
             site.run("restore", tmp_path / f"{source}.zip")
+            # Back to the first release's schema, so that starting the site must migrate every row.
+            for app in ("uploads", "studies"):
+                site.run("migrate", app, "0001", program=(sys.executable, ROOT / "manage.py"))
             site.serve()
             organizer.http.base_url = f"{site.url}/api/v1/challenges/"
             assert everything(organizer) == before
