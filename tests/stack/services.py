@@ -18,9 +18,10 @@ TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "func
 def program(name):
     folders = [
         *map(str, Path("/usr/lib/postgresql").glob("*/bin")),
-        os.environ["PATH"],
         str(TOOLS / "bin"),
         str(TOOLS / "lib/docker/cli-plugins"),
+        # Last, since it may hold Debian's wrappers for a PostgreSQL that is not installed.
+        os.environ["PATH"],
     ]
     found = shutil.which(name, path=os.pathsep.join(folders))
     assert found, f"{name} is not installed; .ci/install-services installs it"
