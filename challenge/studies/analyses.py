@@ -101,9 +101,10 @@ def _entries(analysis: Analysis) -> Findings:
         return store.remembered(f"entries/{upload.pk}/term-{term}", partial(read_scores, upload))["scores"]
 
     columns = {name: column(pk) for pk, name in analysis.inputs["entries"]}
-    return entry_findings(
-        built, AttachedStandard(study.term, store.load_standard(analysis.inputs["standard"])), columns
-    )
+    control_ids = set(study.challenge.submissions.exclude(control="").values_list("pk", flat=True))
+    controls = [name for pk, name in analysis.inputs["entries"] if pk in control_ids]
+    attached = AttachedStandard(study.term, store.load_standard(analysis.inputs["standard"]))
+    return entry_findings(built, attached, columns, controls)
 
 
 def _petite(analysis: Analysis) -> Findings:

@@ -25,7 +25,8 @@ ABOUT = {
     ),
     "gains": About(
         "Expected and validated",
-        "What the first version leads one to expect, and what a later one shows.",
+        "What the first version leads one to expect, and what a later one shows. "
+        "A dash stands for a gain from about zero.",
         figures=("auprc",),
     ),
     "reversals": About(

@@ -136,7 +136,9 @@ def compared_entries(challenge: Challenge) -> list[list[Any]]:
     submissions = list(found.defer("receipt").order_by("pk"))
     several_rounds = len({one.round_id for one in submissions} - {None}) > 1
     names = {
-        one.pk: one.entrant + (f", round {one.round.number}" if one.round and several_rounds else "")
+        one.pk: one.entrant
+        + (" (control)" if one.control else "")
+        + (f", round {one.round.number}" if one.round and several_rounds else "")
         for one in submissions
     }
     uses = Counter(names.values())

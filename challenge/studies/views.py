@@ -66,7 +66,8 @@ def _section(analysis: Analysis, name: str) -> dict[str, Any] | None:
     figures = [(stem, FIGURES[stem]) for stem in about.figures if f"{stem}.svg" in analysis.figures]
     if not table.rows and not figures:
         return None
-    columns, records = about.shown(table.header), table.records(ROWS_SHOWN)
+    ends = {f"{column}_{end}" for column in table.header for end in ("low", "high")}
+    columns, records = about.shown([one for one in table.header if one not in ends]), table.records(ROWS_SHOWN)
     numeric = [not any(isinstance(record[column], str) for record in records) for column in columns]
     return {
         "name": name,
@@ -75,9 +76,19 @@ def _section(analysis: Analysis, name: str) -> dict[str, Any] | None:
         "count": len(table.rows),
         "header": list(zip(map(heading, columns), numeric, strict=True)),
         "rows": [
-            list(zip((cell_text(one, record[one]) for one in columns), numeric, strict=True)) for record in records
+            [
+                (cell_text(one, record[one]), _range(one, record), kind)
+                for one, kind in zip(columns, numeric, strict=True)
+            ]
+            for record in records
         ],
     }
+
+
+def _range(column: str, record: Row) -> str:
+    """A value's range goes under it, since two more columns for each would not fit the page."""
+    ends = [record.get(f"{column}_{end}") for end in ("low", "high")]
+    return "" if None in ends else " to ".join(cell_text(column, end) for end in ends)
 
 
 @login_not_required

@@ -1,8 +1,9 @@
 """Ranked lists under every version of a standard."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import combinations
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -25,6 +26,8 @@ BIAS_NOTE = (
     "genes that only the others rank highly were never tested, and still count against them."
 )
 RESAMPLES_AT_ONCE = 100
+# A gain relative to less than this says how small the start was, and nothing else.
+LEAST_BASE_PRECISION = 0.005
 REVERSAL_COLUMNS = (
     *("earlier", "later", "led", "overtaken_by"),
     *("lead_before", "lead_before_low", "lead_before_high", "lead_after", "lead_after_low", "lead_after_high"),
@@ -32,9 +35,15 @@ REVERSAL_COLUMNS = (
 )
 
 
+def relative_gain(before: float, after: float) -> float | None:
+    return after / before - 1 if before >= LEAST_BASE_PRECISION else None
+
+
 class Comparison:
-    def __init__(self, standard: Standard, rankings: Rankings) -> None:
+    def __init__(self, standard: Standard, rankings: Rankings, controls: Collection[str] = ()) -> None:
+        """`controls` names the rankings that are compared like the others, but count towards no mean."""
         self.standard, self.rankings, self.methods = standard, rankings, list(rankings)
+        self.controls = controls
         self.genes = [gene for gene in standard.genes if gene not in standard.withheld]
         self.scores = {name: curves.levels(ranking, self.genes) for name, ranking in rankings.items()}
         self.labels = {
@@ -73,8 +82,7 @@ class Comparison:
         rows = []
         for version, labels in self.labels.items():
             counts = [int(side.sum()) for side in labels]
-            ranks = ranks_by_value(self.auprc[version][None])[0].tolist()
-            for method, rank in zip(self.methods, ranks, strict=True):
+            for method, rank in self._ranked(version):
                 rows.append([method, version, *counts, *self.measures[method, version].values(), rank])
         return Table(("method", "version", "positives", "negatives", *MEASURES, "rank"), rows)
 
@@ -82,10 +90,10 @@ class Comparison:
         """What the first version leads one to expect, against what each later one validates."""
         rows = []
         for version in self.versions[1:]:
-            for method in self.methods:
+            for method, _ in self._ranked(version):
                 first, now = self.measures[method, self.versions[0]], self.measures[method, version]
-                values = (first["auprc"], now["auprc"], first["p10r"], now["p10r"], now["p10r"] / first["p10r"] - 1)
-                rows.append([method, version, *values])
+                precisions = first["p10r"], now["p10r"]
+                rows.append([method, version, first["auprc"], now["auprc"], *precisions, relative_gain(*precisions)])
         measured = ("expected_auprc", "validated_auprc", "expected_p10r", "validated_p10r", "p10r_gain")
         return Table(("method", "version", *measured), rows)
 
@@ -111,6 +119,10 @@ class Comparison:
         leading = sorted(np.argsort(-self.auprc[self.versions[-1]], kind="stable")[: figures.MOST_CURVES])
         shown = {self.methods[at]: self._curves[self.methods[at], version] for at in leading}
         return figures.Panel(title, shown, int(self.labels[version].positive.sum()), self._chance(version))
+
+    def _ranked(self, version: str) -> list[tuple[str, int]]:
+        ranks = ranks_by_value(self.auprc[version][None])[0].tolist()
+        return sorted(zip(self.methods, ranks, strict=True), key=itemgetter(1))
 
     @cached_property
     def _curves(self) -> dict[tuple[str, str], Floats]:
@@ -162,10 +174,15 @@ class Comparison:
             yield f"No positive gene is left to judge by in: {', '.join(skipped)}."
         if first == last:
             return
-        before, after = (fmean(self.measures[method, one]["p10r"] for method in self.methods) for one in (first, last))
+        if judged := [method for method in self.methods if method not in self.controls]:
+            before, after = (fmean(self.measures[method, one]["p10r"] for method in judged) for one in (first, last))
+            gain = relative_gain(before, after)
+            yield (
+                f"From “{first}” to “{last}”, the mean precision at 10% recall goes from {before:.3f} to {after:.3f}"
+                + ("." if gain is None else f" ({gain:+.0%}).")
+                + (" Controls are left out of this mean." if self.controls else "")
+            )
         yield (
-            f"From “{first}” to “{last}”, the mean precision at 10% recall goes from {before:.3f} to {after:.3f} "
-            f"({after / before - 1:+.0%}). "
             f"The share of positives, which is what a random order reaches, goes from "
             f"{self._chance(first):.1%} to {self._chance(last):.1%}."
         )

@@ -1,6 +1,6 @@
 """The loop: train on each version of a standard, compare old and new predictions, and choose what to test."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -76,16 +76,17 @@ def term_scores(release: Release, path: Path, terms: Iterable[str]) -> dict[str,
     return {term: np.array(scores[:, release.terms.position(term)], np.float64) for term in terms}
 
 
-def entry_findings(built: BuiltChallenge, attached: AttachedStandard, columns: Mapping[str, Floats]) -> Findings:
+def entry_findings(
+    built: BuiltChallenge, attached: AttachedStandard, columns: Mapping[str, Floats], controls: Collection[str] = ()
+) -> Findings:
     """Entries under a standard, from their scores for its term. Teams were told the released positives."""
     term = built.release.terms.position(attached.term)
     released = [built.gene_ids[gene] for gene in built.release.labels.of_terms(term, term + 1).genes]
     standard = attached.standard.withholding(released)
     if not standard.versions[-1].positives or not standard.versions[-1].negatives:
         return Findings(notes=["Once the released positives are left out, nothing is left to judge the entries by."])
-    findings = Comparison(
-        standard, {name: by_gene(scores, built.gene_ids) for name, scores in columns.items()}
-    ).findings()
+    rankings = {name: by_gene(scores, built.gene_ids) for name, scores in columns.items()}
+    findings = Comparison(standard, rankings, controls).findings()
     findings.notes.insert(0, f"The {len(released):,} genes that the release labels with the term are left out.")
     findings.notes.append(SPLIT_NOTE)
     return findings

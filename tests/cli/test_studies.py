@@ -45,7 +45,8 @@ def test_one_turn_of_the_loop(funcarena, sources, built, term, tmp_path):
     assert "favours that method" in said
     loop = table(tmp_path / "second/loop.tsv").query("method == 'ensemble'").set_index(["trained_on", "version"]).auprc
     assert len(set(loop)) == 4
-    assert loop["GO", "GO"] == table(tmp_path / "first/versions.tsv").auprc.iloc[-1] < loop["GO", "round 1"]
+    first = table(tmp_path / "first/versions.tsv").set_index("method").auprc
+    assert loop["GO", "GO"] == first["ensemble"] < loop["GO", "round 1"]
     again = table(tmp_path / "second/candidates.tsv").query("`class` != 'positive control'")
     assert len(set(again.gene) - set(candidates.gene)) == 11
     for name in ("petite.svg", "growth.pdf", "growth-wells.csv", "second/loop.svg", "second/auprc.pdf"):
@@ -79,7 +80,9 @@ def test_entries_are_scored_on_an_attached_standard_without_the_released_positiv
     )
     judged = statuses != "old"
     expected = [average_precision_score(statuses[judged] == "new", matrix[judged, at]) for matrix in scores]
-    assert list(table(tmp_path / "r/standards/gold/versions.tsv").auprc) == pytest.approx(expected)
+    assert list(table(tmp_path / "r/standards/gold/versions.tsv").sort_values("method").auprc) == pytest.approx(
+        expected
+    )
 
     funcarena("robustness", "built", "a.npy", "b.npy", "--out", "firm", cwd=tmp_path)
     ranks = table(tmp_path / "r/categories.tsv").query("set == 'held-out' and category == 'all'")

@@ -49,7 +49,7 @@ def rows(world, study, analysis, name):
 def test_one_turn_of_the_loop(entered, term, tmp_path):
     world, study = entered, start(entered, term)
     first_run, before = Analysis.objects.get(kind="methods"), rows(world, study, "entries", "versions")
-    assert {row["method"] for row in before} == {"Ours", "Theirs", "Straw man", "Labels only"}
+    assert {row["method"] for row in before} == {"Ours", "Theirs", "Straw man (control)", "Labels only (control)"}
     candidates, wells = (rows(world, study, "methods", name) for name in ("candidates", "plates"))
     true = [row["gene"] for row in candidates[:4]]
     plates = Table(list(wells[0]), [list(well.values()) for well in wells])
@@ -71,6 +71,8 @@ def test_one_turn_of_the_loop(entered, term, tmp_path):
 
     after, built = rows(world, study, "entries", "versions"), world.built
     assert after[: len(before)] == before
+    teams = [row["p10r"] for row in after if row["version"] == "round 1" and "control" not in row["method"]]
+    assert f"to {np.mean(teams):.3f}" in Analysis.objects.get(kind="entries").notes[1]
     at = built.release.terms.position(term)
     released = {built.gene_ids[gene] for gene in built.release.labels.of_terms(at, at + 1).genes}
     judged = sorted({row["gene"] for row in standard} - released)

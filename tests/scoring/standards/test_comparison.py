@@ -35,8 +35,9 @@ def test_measures_agree_with_scikit_learn(planted):
     rows = findings.tables["versions"].records()
     assert [(row["positives"], row["negatives"], row["rank"]) for row in rows] == [
         *((50, 1930, rank) for rank in (1, 2, 3)),
-        *((150, 1840, rank) for rank in (2, 1, 3)),
+        *((150, 1840, rank) for rank in (1, 2, 3)),
     ]
+    assert [row["method"] for row in rows] == ["fits", "discovers", "noise", "discovers", "fits", "noise"]
     for row in rows:
         _, yes, no = next(version for version in standard.versions if version.name == row["version"])
         truth, scores = zip(*((gene in yes, rankings[row["method"]][gene]) for gene in yes | no), strict=True)
@@ -64,12 +65,26 @@ def test_reversals_between_equally_good_methods_are_not_firm():
 def test_gains_and_former_negatives(planted):
     _, rankings, findings = planted
     p10r = {(row["method"], row["version"]): row["p10r"] for row in findings.tables["versions"].records()}
-    gain = findings.tables["gains"].records()[1]
+    gain = findings.tables["gains"].records()[0]
     assert gain["p10r_gain"] == pytest.approx(p10r["discovers", "new"] / p10r["discovers", "old"] - 1)
     former = findings.tables["former-negatives"].records()
     assert {row["gene"] for row in former} == genes(60, 150)
     order = sorted(genes(0, 1990), key=rankings["discovers"].get, reverse=True)
     assert all(row["rank in discovers"] == order.index(row["gene"]) + 1 for row in former)
+
+
+def test_a_control_moves_no_mean_and_a_gain_from_about_zero_is_left_blank():
+    standard = Standard({"old": genes(0, 2), "new": genes(2, 12)}, genes(2, 600))
+    rankings = {
+        "team": {gene: float(gene in genes(0, 12)) for gene in standard.genes},
+        "control": {gene: (gene in genes(2, 12)) - (gene in genes(0, 2)) for gene in standard.genes},
+    }
+    findings = Comparison(standard, rankings, ["control"]).findings()
+    team, control = findings.tables["gains"].records()
+    assert (control["validated_p10r"], control["p10r_gain"]) == (1, None)
+    assert f"from {team['expected_p10r']:.3f} to 1.000 ({team['p10r_gain']:+.0%}). Controls" in findings.notes[0]
+    only_controls = Comparison(standard, rankings, list(rankings)).findings()
+    assert not any("mean precision" in note for note in only_controls.notes)
 
 
 def test_unlisted_genes_tie_below_negative_scores():
