@@ -18,7 +18,7 @@ from scoring.standards.files import Naming, read_confirmed, read_standard, stand
 from scoring.standards.sheet import Order
 from scoring.standards.standard import Standard
 
-FIRST_TIER = "annotations"
+FIRST_TIER, LISTED_TIER = "annotations", "listed"
 # In the usual identifier table: the systematic name, and then the symbol.
 READABLE_TIERS = (1, 2)
 
@@ -114,9 +114,12 @@ def derive_from_files(
     return derive_standard(ontology, term, genes, direct, withhold, listed), accounts
 
 
-def derive_from_challenge(known: Knowledge, term: str, withhold: Iterable[str] = ()) -> Standard:
-    """One tier, from the snapshot that the challenge was built on, held-out genes included."""
-    return derive_standard(known.ontology, term, list(known.rows), {FIRST_TIER: _direct(known)}, withhold)
+def derive_from_challenge(
+    known: Knowledge, term: str, withhold: Iterable[str] = (), listed: frozenset[str] | None = None
+) -> Standard:
+    """A tier from the snapshot that the challenge was built on, held-out genes included, after any `listed` genes."""
+    first = None if listed is None else (LISTED_TIER, listed)
+    return derive_standard(known.ontology, term, list(known.rows), {FIRST_TIER: _direct(known)}, withhold, first)
 
 
 def withholding_terms(standard: Standard, known: Knowledge, terms: Iterable[str]) -> Standard:

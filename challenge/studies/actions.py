@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.urls import reverse
 
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import TruthSet
@@ -20,6 +22,9 @@ from scoring.errors import InputError, quoted
 from scoring.formats.account import Account
 from scoring.standards.files import read_confirmed, unused_rows
 
+if TYPE_CHECKING:
+    from scoring.ontology import Ontology
+
 IN_STUDY = f"{INSIDE}studies/<int:study>/"
 # A list of genes is read while its sender waits.
 MOST_LIST_BYTES = 2 << 20
@@ -31,23 +36,46 @@ class StartStudy(ChallengeAction):
     route, url_name, heading, button = f"{INSIDE}studies/new/", "start-study", "Start a study", "Start"
     need, returns_to = Need.CURATE, "studies"
     name = forms.SlugField(max_length=50, help_text="Such as mitochondria.")
-    term = forms.CharField(max_length=100, help_text="Such as GO:0007005.")
+    term = forms.CharField(
+        max_length=500, help_text="Its id or its whole name, such as GO:0007005 or mitochondrion organization."
+    )
     file = forms.FileField(
         label="Gold standard",
         required=False,
-        help_text="The columns gene and status, which is a tier's name, negative or withheld. "
-        "Without a file, the first tier and the negatives come from the challenge's own annotations.",
+        help_text="A list with one gene a line, which becomes the first tier; or the columns gene and status, "
+        "which is a tier's name, negative or withheld. With a list or no file, the challenge's own annotations "
+        "give a tier and the negatives.",
     )
     withhold = forms.CharField(
-        label="Terms to withhold", required=False, max_length=500, help_text="Their genes count neither way."
+        label="Terms to withhold", required=False, max_length=500, help_text="By id. Their genes count neither way."
     )
 
+    def clean_term(self) -> str:
+        return self._term_id(self.cleaned_data["term"])
+
+    def clean_withhold(self) -> list[str]:
+        return list(map(self._term_id, re.findall(r"[^\s,;]+", self.cleaned_data["withhold"])))
+
+    def _term_id(self, term: str) -> str:
+        from anonymize.standards import current_term
+
+        # A draft is refused later. The challenge's own ids spare reading the ontology.
+        if not self.challenge.published or term in open_built(self.challenge).release.terms.names:
+            return term
+        try:
+            return current_term(self._ontology, term)
+        except InputError as error:
+            raise forms.ValidationError(f"{error.cause}.") from None
+
+    @cached_property
+    def _ontology(self) -> "Ontology":
+        from scoring.formats.obo import read_obo
+
+        return read_obo(open_built(self.challenge).release.path / "ontology.obo")
+
     def perform(self, **fields: Any) -> Done:
-        withhold = re.findall(r"[^\s,;]+", fields["withhold"])
-        study = services.start_study(
-            self.challenge, self.user, fields["name"], fields["term"], fields["file"], withhold
-        )
-        return Done("A worker will prepare the study.", study.get_absolute_url(), study.pk)
+        study = services.start_study(self.challenge, self.user, **fields)
+        return Done("Your request for a study was received.", study.get_absolute_url(), study.pk)
 
 
 class StudyAction(ChallengeAction):
@@ -61,6 +89,16 @@ class StudyAction(ChallengeAction):
         return self.study.get_absolute_url()
 
 
+class RemoveStudy(StudyAction):
+    """Remove a study that could not be started. One that has a standard stays."""
+
+    route, url_name, heading, button = f"{IN_STUDY}remove/", "remove-study", "Remove a study", "Remove"
+
+    def perform(self, **fields: Any) -> Done:
+        services.remove_study(self.study, self.user)
+        return Done(f"The study {self.study.name} was removed.", reverse("studies", args=[self.challenge.slug]))
+
+
 class AddTier(StudyAction):
     """The genes become positive from this version on. The methods retrain, and every entry is scored again."""
 
@@ -68,7 +106,7 @@ class AddTier(StudyAction):
     irreversible = True
     name = forms.CharField(max_length=50, help_text="Such as round 1.")
     source = forms.ChoiceField(
-        label="Its genes", initial="file", help_text="In the API: file, curators, assay:ID or set:NAME."
+        label="Its genes", initial="file", help_text="One of: file, curators, assay:ID or set:NAME."
     )
     file = forms.FileField(required=False, help_text="One gene a line, or the verdicts that funcarena assay wrote.")
 
@@ -83,6 +121,8 @@ class AddTier(StudyAction):
             **{f"set:{truth.name}": f"Gained in the snapshot {truth.name}" for truth in later},
         }
         self.fields["source"].choices = list(self.sources.items())  # type: ignore[attr-defined]
+        # That text is for the API's documentation; the page shows the choices themselves.
+        self.fields["source"].help_text = ""
 
     def perform(self, **fields: Any) -> Done:
         source, file = fields["source"], fields["file"]
@@ -148,7 +188,7 @@ class AddAssay(StudyAction):
         if fields["layout"] and fields["assay"] != Analysis.Kind.GROWTH:
             raise Refused("A layout goes only with growth curves.", 400)
         assay = services.add_assay(self.study, self.user, fields.pop("assay"), **fields)
-        return Done("The measurements are stored, and a worker will analyse them.", id=assay.pk)
+        return Done("The measurements were received. They are listed under Analyses.", id=assay.pk)
 
 
 class PlanPlates(StudyAction):
@@ -177,4 +217,4 @@ class PlanPlates(StudyAction):
 
     def perform(self, **fields: Any) -> Done:
         services.plan_plates(self.study, self.user, **fields)
-        return Done("A worker will lay out the plates.")
+        return Done("The plan was saved. Its run is listed under Analyses.")

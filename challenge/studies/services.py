@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.files import File
+from django.db.models import QuerySet
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
@@ -20,11 +21,14 @@ from challenge.studies.models import Analysis, Study
 from scoring.errors import InputError
 from scoring.standards.standard import Standard
 
+if TYPE_CHECKING:
+    from anonymize.knowledge import Knowledge
+
 
 def start_study(
     challenge: Challenge, actor: User, name: str, term: str, file: "File[Any] | None", withhold: list[str]
 ) -> Study:
-    """Without a file, the standard is derived from the annotations that the challenge was built on."""
+    """What the file does not say is derived from the annotations that the challenge was built on."""
     inputs = {"file": store.store_upload(file) if file else None, "withhold": withhold}
     with challenge.locked():
         study = open_study(challenge, actor, name=name, term=term, inputs=inputs)
@@ -37,7 +41,7 @@ def open_study(challenge: Challenge, actor: User | None, name: str, **fields: An
     if not challenge.published:
         raise Refused("Publish the challenge first: until then, its genes and terms may change.")
     namesakes = challenge.studies.filter(name__iexact=name)
-    namesakes.filter(state=Study.State.FAILED).delete()
+    _remove_failed(namesakes)
     if namesakes.exists():
         raise Refused(f"There is a study named {name} already.")
     study = challenge.studies.create(name=name, **fields)
@@ -53,30 +57,60 @@ def _fail(study_id: int, cause: str) -> None:
 @task(on_failure=_fail)
 def prepare_study(study_id: int) -> None:
     from anonymize.knowledge import Knowledge
-    from anonymize.standards import derive_from_challenge, naming_within, withholding_terms
-    from scoring.formats.account import Account
     from scoring.standards.derive import find_term
-    from scoring.standards.files import read_standard, unused_rows
 
     study = Study.objects.filter(pk=study_id, state=Study.State.PENDING).select_related("challenge__build").first()
     if not study:
         return
-    known, notes = Knowledge.load(open_built(study.challenge)), []
+    known = Knowledge.load(open_built(study.challenge))
     try:
         term = known.ontology.terms[find_term(known.ontology, study.term)]
-        if source := study.inputs["file"]:
-            with local_copy(*source) as path:
-                standard = read_standard(account := Account("", path), naming_within(known.names, known.rows))
-            standard, notes = withholding_terms(standard, known, study.inputs["withhold"]), unused_rows(account)
-        else:
-            standard = derive_from_challenge(known, term.id, study.inputs["withhold"])
+        standard, sources, notes = _first_standard(known, term.id, study.inputs["file"], study.inputs["withhold"])
     except InputError as error:
         _fail(study_id, str(error))
         return
     with study.challenge.locked():
         if study.move(Study.State.DONE, term=term.id, term_name=term.name, notes=notes):
-            origin = f"The file {source[0]}" if source else "The challenge's annotations"
-            save_standard(study, None, standard, dict.fromkeys(standard.tiers, origin))
+            save_standard(study, None, standard, sources)
+
+
+def _first_standard(
+    known: "Knowledge", term: str, file: store.Source | None, withhold: list[str]
+) -> tuple[Standard, dict[str, str], list[str]]:
+    """The standard, where each of its tiers is from, and notes on the file."""
+    from anonymize.standards import FIRST_TIER, LISTED_TIER, derive_from_challenge, naming_within, withholding_terms
+    from scoring.formats.account import Account
+    from scoring.standards.files import is_gene_list, read_confirmed, read_standard, unused_rows
+
+    sources = {FIRST_TIER: "The challenge's annotations"}
+    if not file:
+        return derive_from_challenge(known, term, withhold), sources, []
+    origin, naming = f"The file {file[0]}", naming_within(known.names, known.rows)
+    with local_copy(*file) as path:
+        account = Account("", path)
+        if is_gene_list(path):
+            standard = derive_from_challenge(known, term, withhold, read_confirmed(account, naming))
+            sources[LISTED_TIER] = origin
+        else:
+            standard = withholding_terms(read_standard(account, naming), known, withhold)
+            sources = dict.fromkeys(standard.tiers, origin)
+    return standard, sources, unused_rows(account)
+
+
+def remove_study(study: Study, actor: User) -> None:
+    with study.challenge.locked():
+        if not _remove_failed(study.challenge.studies.filter(pk=study.pk)):
+            raise Refused("Only a study that could not be started can be removed.")
+        record(study.challenge, actor, f"removed {study}", study.problem)
+
+
+def _remove_failed(studies: QuerySet[Study]) -> bool:
+    failed = list(studies.filter(state=Study.State.FAILED))
+    for study in failed:
+        if file := study.inputs.get("file"):
+            store.discard([file[1]])
+        study.delete()
+    return bool(failed)
 
 
 def add_tier(study: Study, actor: User, name: str, genes: Collection[str], source: str) -> int:

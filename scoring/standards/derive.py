@@ -13,10 +13,17 @@ from scoring.sparse import Sparse, indicator
 from scoring.standards.standard import Standard
 
 
-def find_term(ontology: Ontology, id_: str) -> int:
-    found = ontology.positions(id_.strip())
-    if len(found) != 1:
-        raise InputError(f"{quoted(id_)} is not a current term of the ontology")
+def find_term(ontology: Ontology, term: str) -> int:
+    """By its id, or by its whole name in any case."""
+    name = " ".join(term.split()).casefold()
+    found = ontology.positions(term.strip()) or [
+        at for at, one in enumerate(ontology.terms) if name and one.name.casefold() == name
+    ]
+    if not found:
+        raise InputError(f"{quoted(term)} is not a current term of the ontology")
+    if len(found) > 1:
+        ids = ", ".join(ontology.terms[at].id for at in found[:5])
+        raise InputError(f"{quoted(term)} stands for several terms, such as {ids}; give the id of one")
     return found[0]
 
 

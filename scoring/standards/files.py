@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import dropwhile
+from pathlib import Path
 from unicodedata import normalize
 
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, Outcome
 from scoring.formats.numbers import is_number
 from scoring.formats.records import ANSWERS, BLANKS, GENE, Records, plain, read_records
-from scoring.formats.text import Row
+from scoring.formats.text import Row, read_rows
 from scoring.limits import Limit
 from scoring.standards.findings import Table
 from scoring.standards.standard import MOST_TIERS, NEGATIVE, RESERVED, WITHHELD, Standard, could_be_a_tier
@@ -106,6 +107,15 @@ def read_outcomes(account: Account, naming: Naming = as_written) -> dict[str, bo
 
 def read_confirmed(account: Account, naming: Naming = as_written) -> frozenset[str]:
     return frozenset(gene for gene, confirmed in read_outcomes(account, naming).items() if confirmed)
+
+
+def is_gene_list(path: Path) -> bool:
+    """Whether the file is one for `read_confirmed`, and so names no tier and no negative."""
+    first_wide = next((row for row in read_rows(path) if any(row.cells[1:])), None)
+    if not first_wide:
+        return True
+    headings = set(map(plain, first_wide.cells))
+    return "confirmed" in headings and not headings & {"status", "tier"}
 
 
 def unused_rows(account: Account) -> list[str]:

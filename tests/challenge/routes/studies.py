@@ -28,9 +28,9 @@ def prepare(world, stage):
 ACCESS = {
     **each("robustness api:BoardRobustness api:BoardPairOrders api:BoardWithLater", board),
     **each(
-        """studies study study-analysis start-study add-tier add-assay plan-plates
+        """studies study study-analysis start-study add-tier add-assay plan-plates remove-study
         api:Studies api:StudyTiers api:StudyStandard api:StudyAnalyses api:StudyTable api:StudyFigure
-        api:AddAssay api:PlanPlates""",
+        api:AddAssay api:PlanPlates api:RemoveStudy""",
         INSIDERS,
     ),
 }

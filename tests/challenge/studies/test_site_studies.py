@@ -121,9 +121,18 @@ def test_tiers_from_curators_snapshots_and_files(world, term, undrawn):
 def test_bad_files_say_why_and_free_the_name(world, term, undrawn):
     start(world, term, file=upload("SIMG000001,T\nSIMG000002,T\n", "gold.csv"))
     assert Study.objects.get().problem.startswith("gold.csv: there is no negative gene")
-    start(world, "GO:1")
-    assert "is not a current term" in world.page("organizer", "study", Study.objects.get().pk)
+    failed = start(world, term, file=upload("nobody\n"))
+    assert "could not be started: genes.txt" in world.page("organizer", "study", Study.objects.get().pk)
+    world.post("curator", f"{failed}remove/")
+    refusal = world.post("organizer", "studies/", 400, name="gold", term="GO:1", withhold=f"{term}, GO:2")
+    assert refusal == {
+        "term": ["'GO:1' is not a current term of the ontology."],
+        "withhold": ["'GO:2' is not a current term of the ontology."],
+    }
+    assert not Study.objects.exists()
     study = start(world, term)
+    world.post("organizer", f"{study}remove/", 409)
+    assert "assay:ID" not in world.page("organizer", "add-tier", Study.objects.get().pk)
     world.post("organizer", "studies/", 409, name="GOLD", term=term)
     world.post("organizer", f"{study}assays/", assay="petite", file=upload("gene,petite,total\nWT,5,4\n", "c.csv"))
     world.post("organizer", f"{study}plan/", 400, expression="domains")
@@ -131,6 +140,18 @@ def test_bad_files_say_why_and_free_the_name(world, term, undrawn):
     world.run_jobs()
     assert Analysis.objects.get(kind="petite").problem.startswith("c.csv, line 2: there are more petite")
     assert len(rows(world, study, "methods", "plates")) == 96
+
+
+def test_a_study_starts_from_a_terms_name_and_a_plain_list(world, term, undrawn):
+    release = world.built.release
+    at = release.terms.position(term)
+    annotated = [world.built.gene_ids[gene] for gene in release.labels.of_terms(at, at + 1).genes]
+    study = start(world, release.term_names[at].upper(), file=upload("\n".join(["gene", *annotated[:3]])))
+    assert Study.objects.get().term == term
+    listed, rest = world.get("curator", f"{study}tiers/")["results"]
+    assert (listed["positives"], listed["source"]) == (3, "The file genes.txt")
+    assert rest["positives"] >= len(annotated)
+    assert listed["negatives"] == rest["negatives"] + rest["added"]
 
 
 def test_new_entries_are_scored_and_unchanged_ones_cost_nothing(world, term, undrawn):
