@@ -12,6 +12,7 @@ from challenge.studies.access import find_study, open_findings
 from challenge.studies.disclosed import Row, open_robustness
 from challenge.studies.models import Analysis
 from challenge.studies.presentation import ABOUT, FIGURES, cell_text, heading
+from challenge.studies.robustness import QUIET_MINUTES, failed_lately, is_due
 from challenge.web.pages import challenge_page, paged
 from scoring.evaluation.names import ranking_rule
 from scoring.standards.pairs import DRAWS, LEAST_STUDIED, RANDOM, SHARES
@@ -111,6 +112,9 @@ def robustness(request: HttpRequest, slug: str, number: int, set: str) -> HttpRe
         board=found.board,
         hidden=not viewer.everyone_sees(found.board),
         measured=found.measured is not None,
+        due=is_due(found.board),
+        failed=failed_lately(viewer.challenge),
+        quiet_minutes=QUIET_MINUTES,
         summary=[row | {"title": HIDINGS[row["hiding"]]} for row in found.summary()],
         switches=switches,
         matrix=_matrix(list(pairs), chosen["order"]),

@@ -1,4 +1,5 @@
 import io
+from datetime import timedelta
 from importlib import import_module
 
 import numpy as np
@@ -6,8 +7,12 @@ import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 
 from challenge.jobs.models import Job
+from challenge.results.boards import request_refresh
+from challenge.results.models import Board
+from challenge.studies import robustness
 from challenge.studies.models import Robustness
 from scoring.standards.robustness import Experiment
 
@@ -35,6 +40,45 @@ def test_an_open_round_measures_only_its_live_board(entered, django_capture_on_c
     assert Job.objects.first().scope == entered.challenge.job_scope
     entered.run_jobs()
     assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == pairs
+
+
+def test_a_large_live_board_is_measured_only_once_uploads_pause(entered, monkeypatch):
+    monkeypatch.setattr(robustness, "FEW_ENTRIES", 3)
+    jobs = robustness.measure_robustness.jobs()
+    jobs.delete()
+    entered.submit("rival", seed=5)
+    entered.run_jobs()
+    robustness.measure_quiet_boards()
+    assert not jobs.exists()
+    assert "stood unchanged for 10 minutes" in entered.page("anonymous", "robustness", 1, "live")
+
+    Board.objects.update(computed_at=timezone.now() - timedelta(minutes=10))
+    robustness.measure_quiet_boards()
+    for state in ("running", "failed"):
+        jobs.update(state=state, finished_at=timezone.now())
+        robustness.measure_quiet_boards()
+        assert jobs.count() == 1
+    assert "The measurement failed" in entered.page("anonymous", "robustness", 1, "live")
+    jobs.update(finished_at=timezone.now() - robustness.RETRY_FAILED_AFTER)
+    robustness.measure_quiet_boards()
+    entered.run_jobs()
+    assert Robustness.objects.get().board.truth.name == "live"
+
+
+def test_a_long_measurement_lets_other_jobs_go_first_and_still_ends(entered, monkeypatch):
+    monkeypatch.setattr(robustness, "TURN_SECONDS", 0)
+    expected = Robustness.objects.get().summary
+    Robustness.objects.all().delete()
+    for upload in entered.challenge.submissions.values_list("upload", flat=True):
+        for name in default_storage.listdir(folder := f"studies/derived/entries/{upload}")[1]:
+            default_storage.delete(f"{folder}/{name}")
+    request_refresh(entered.challenge)
+    for _ in range(4):
+        robustness.measure_robustness.run(entered.challenge.pk)
+        assert not Robustness.objects.exists()
+    assert Job.objects.first().kind == robustness.measure_robustness.kind
+    robustness.measure_robustness.run(entered.challenge.pk)
+    assert Robustness.objects.get().summary == expected
 
 
 def test_what_storage_keeps_of_a_lost_database_is_not_taken_for_a_new_entrys(world):
