@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from challenge.disclosure import Need
 from challenge.reports import curation, links, making, outside, reading
+from challenge.reports.literature import pubmed_search
 from challenge.reports.models import Link, Verdict
 from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
 from scoring.report.gene_lists import unmatched_note
@@ -66,24 +67,49 @@ class GiveVerdict(ChallengeAction):
     """True: shown by experiment. Likely: supported, but short of that. Unknown: neither confirmed nor refuted."""
 
     route, url_name, heading = f"{INSIDE}verdicts/<path:term>/genes/<path:gene>/", "give-verdict", "Give a verdict"
-    need, returns_to = Need.CURATE, "curation"
+    need, returns_to, page_template = Need.CURATE, "curation", "reports/verdict.html"
 
-    mark = forms.ChoiceField(label="Verdict", choices=[("", "Choose…"), *Verdict.Mark.choices])
+    mark = forms.ChoiceField(label="Verdict", choices=Verdict.Mark.choices, widget=forms.RadioSelect)
     reference = forms.CharField(
-        max_length=500, required=False, help_text="A PubMed id, DOI or citation. Only an unknown needs none."
+        max_length=500,
+        required=False,
+        help_text="A PubMed id, DOI or citation. It is required unless the verdict is unknown.",
     )
-    note = long_text("Note", 5000, rows=4, required=False)
+    note = long_text("Note", 5000, rows=2, required=False)
 
     def find(self, **keys: Any) -> None:
-        _, gene = reading.open_gene(self.viewer, keys["gene"])
-        _, term = reading.open_term(self.viewer, keys["term"])
-        self.pair = {"gene": gene["id"], "term": term["id"]}
-        self.subject = f"{gene['symbol']} ({gene['id']}): {term['name']} ({term['id']})"
+        self.browser, self.gene = reading.open_gene(self.viewer, keys["gene"])
+        _, self.term = reading.open_term(self.viewer, keys["term"])
+        self.pair = {"gene": self.gene["id"], "term": self.term["id"]}
+        self.subject = f"{self.gene['symbol']} ({self.gene['id']}): {self.term['name']} ({self.term['id']})"
         self.initial = dict(self.challenge.verdicts.filter(**self.pair).values(*self.fields).first() or {})
+
+    def context(self) -> dict[str, Any]:
+        gene, term = self.gene, self.term
+        names = self.browser.names(gene)
+        return super().context() | {
+            "gene": gene,
+            "term": term,
+            "names": names,
+            "row": next((row for row in self.browser.predictions_of_gene(gene) if row["term"] == term["id"]), None),
+            "searches": [
+                ("The gene with the term", pubmed_search(gene["symbol"], term["name"] or term["id"])),
+                ("The gene alone", pubmed_search(gene["symbol"])),
+            ],
+            "links": links.links_for(self.challenge, Link.Kind.GENE, gene)
+            + links.links_for(self.challenge, Link.Kind.TERM, term),
+            "unjudged": self._unjudged(),
+        }
 
     def perform(self, **fields: Any) -> Done:
         verdict = curation.give_verdict(self.challenge, self.user, **self.pair, **fields)
-        return Done(f"Marked as {verdict.mark}: {self.subject}.", id=verdict.pk)
+        # The page's button, and no field, since it means nothing in the API.
+        rest = self._unjudged() if "next" in self.data else []
+        url = reverse(self.url_name, args=[self.challenge.slug, rest[0]["term"], rest[0]["gene"]]) if rest else ""
+        return Done(f"Marked as {verdict.mark}: {self.subject}.", url, verdict.pk)
+
+    def _unjudged(self) -> list[curation.Row]:
+        return curation.unjudged_after(self.challenge, self.browser.shortlist(), **self.pair)
 
 
 class TermAction(ChallengeAction):

@@ -40,6 +40,13 @@ def with_verdicts(challenge: Challenge, predictions: list[Row]) -> list[Row]:
     return [row | found.get((row["gene"], row["term"]), {"verdict": "", "reference": ""}) for row in predictions]
 
 
+def unjudged_after(challenge: Challenge, shortlist: list[Row], gene: str, term: str) -> list[Row]:
+    """The rest of the shortlist that has no verdict, going round from this pair."""
+    rows = with_verdicts(challenge, shortlist)
+    at = next((at for at, row in enumerate(rows) if (row["gene"], row["term"]) == (gene, term)), None)
+    return [row for row in (rows if at is None else rows[at + 1 :] + rows[:at]) if not row["verdict"]]
+
+
 def precision_range(marks: Iterable[str]) -> Row:
     """Over the predictions with a verdict: the unknown ones count as false at the low end, and true at the high."""
     counts = Counter(marks)

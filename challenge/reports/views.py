@@ -53,6 +53,7 @@ def curation(request: HttpRequest, slug: str) -> HttpResponse:
         "reports/curation.html",
         has_report=has_report,
         rows=rows,
+        unjudged=next((row for row in rows if not row["verdict"]), None),
         precision=precision_range(row["verdict"] for row in rows),
         page=paged(request, [one for one in viewer.challenge.verdicts.all() if (one.gene, one.term) not in listed]),
     )

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from datetime import timedelta
 
@@ -7,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import escape
 from scipy.stats import hypergeom
 
 from challenge.audit.models import Event
@@ -14,6 +16,7 @@ from challenge.challenges.models import Challenge
 from challenge.jobs.models import Job
 from challenge.reports.curation import confirmed_genes, precision_range
 from challenge.reports.making import _counted, write_evidence, write_report
+from challenge.reports.templatetags.reports import cited
 from challenge.results.boards import refresh_boards
 from tests.challenge.reports.made import add_report
 
@@ -122,6 +125,36 @@ def test_curators_mark_predictions(reported):
     assert confirmed_genes(reported.challenge, rows[0]["term"]) == []
     assert reported.get("curator", "curation/precision/")["supported"] == 1
     assert Event.objects.filter(action="gave a verdict").count() == 4
+
+
+def test_save_and_next_goes_round_the_predictions_without_a_verdict(reported):
+    rows = reported.browser.shortlist()
+    pages = [reported.url("give-verdict", row["term"], row["gene"]) for row in rows]
+    curator, verdict = reported.client("curator"), {"mark": "true", "reference": "PMID:12"}
+    page = curator.get(pages[0]).content.decode()
+    assert reported.url("browse-gene", rows[0]["gene"]) in page
+    assert reported.url("evidence", rows[0]["term"]) in page
+    assert f"pubmed.ncbi.nlm.nih.gov/?term=%28{rows[0]['symbol']}%29+AND+" in page
+    assert curator.post(pages[1], verdict).url == reported.url("curation")
+    assert curator.post(pages[0], verdict | {"next": ""}).url == pages[2]
+    assert curator.post(pages[-1], verdict | {"next": ""}).url == pages[2]
+    page = reported.page("curator", "curation")
+    assert "<dd>100%</dd>" in page
+    assert 'href="https://pubmed.ncbi.nlm.nih.gov/12/"' in page
+
+
+@pytest.mark.parametrize(
+    ("reference", "addresses"),
+    [
+        ("123", ["pubmed.ncbi.nlm.nih.gov/123/"]),
+        ("pmid 1; PMID:2", ["pubmed.ncbi.nlm.nih.gov/1/", "pubmed.ncbi.nlm.nih.gov/2/"]),
+        ('<i>(doi:10.1000/a"<b>).', ["doi.org/10.1000/a%22%3Cb%3E"]),
+        ("2008, volume 9, page 12", []),
+    ],
+)
+def test_a_references_identifiers_are_links_and_the_rest_stays_text(reference, addresses):
+    assert re.findall('href="https://([^"]*)"', cited(reference)) == addresses
+    assert re.sub("</?a[^>]*>", "", cited(reference)) == escape(reference)
 
 
 def test_anyone_finds_a_gene_and_follows_it_to_a_term(reported):
