@@ -22,7 +22,7 @@ class MakeReport(ChallengeAction):
     returns_to = "report"
 
     def perform(self, **fields: Any) -> Done:
-        return Done("A worker is making the report.", id=making.request_report(self.challenge, self.user).pk)
+        return Done("Your request for the report was received.", id=making.request_report(self.challenge, self.user).pk)
 
 
 class SetLinks(ChallengeAction):
@@ -130,7 +130,10 @@ class DrawEvidence(TermAction):
 
     def perform(self, **fields: Any) -> Done:
         evidence = making.request_evidence(reading.current_report(self.viewer), self.term_id, self.user)
-        return Done("The evidence is ready." if evidence.archive else "The evidence is requested.", id=evidence.pk)
+        return Done(
+            "The evidence is ready." if evidence.archive else "Your request for the evidence was received.",
+            id=evidence.pk,
+        )
 
 
 class AddOutsideList(TermAction):

@@ -29,12 +29,17 @@ class Counted(NamedTuple):
     rounds: list[int]
 
 
+def why_no_report(challenge: Challenge) -> str:
+    """Empty if one can be made."""
+    if challenge.build and not challenge.sets.filter(kind=TruthSet.Kind.HELD_OUT).exists():
+        return "A report needs held-out genes, and this challenge has none."
+    return "" if _counted(challenge) else "A report needs a round whose results are out, and there is none yet."
+
+
 def request_report(challenge: Challenge, actor: User | None) -> Report:
     with challenge.locked():
-        if challenge.build and not challenge.sets.filter(kind=TruthSet.Kind.HELD_OUT).exists():
-            raise Refused("A report needs held-out genes, and this challenge has none.")
-        if not _counted(challenge):
-            raise Refused("A report needs a round whose results are out.")
+        if reason := why_no_report(challenge):
+            raise Refused(reason)
         if pending := challenge.reports.filter(archive="", problem="").first():
             return pending
         report = challenge.reports.create()

@@ -13,7 +13,7 @@ from challenge.disclosure import Need, Viewer, look_up
 from challenge.reports import reading
 from challenge.reports.curation import precision_range, with_verdicts
 from challenge.reports.links import links_for
-from challenge.reports.making import fingerprint
+from challenge.reports.making import fingerprint, why_no_report
 from challenge.reports.models import Link, StoredDocument
 from challenge.reports.outside import overlap_rows
 from challenge.web.pages import challenge_page, paged
@@ -35,7 +35,8 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         page = _body(reading.open_report(viewer, "page"), "report-file", "api:ReportTable", slug)
     outdated = shown and shown.fingerprint != fingerprint(viewer.challenge)
     context = {"latest": latest, "report": shown, "body": page, "outdated": outdated}
-    return challenge_page(request, viewer, "reports/report.html", **context)
+    obstacle = why_no_report(viewer.challenge) if outdated or not shown else ""
+    return challenge_page(request, viewer, "reports/report.html", obstacle=obstacle, **context)
 
 
 def report_file(request: HttpRequest, slug: str, file: str) -> FileResponse:
@@ -64,8 +65,10 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
     viewer, search = look_up(request.user, slug), request.GET.get("search", "").strip()
     viewer.open_analysis(f"search {search[:200]}".strip())
     report = viewer.challenge.reports.current()
-    matches = Browser(reading.folder_of(report)).search(search) if report else []
-    context = {"has_report": report, "search": search, "cut_off": len(matches) == MOST_MATCHES}
+    browser = Browser(reading.folder_of(report)) if report else None
+    matches = browser.search(search) if browser else []
+    examples = browser.example_terms() if browser and not matches else []
+    context = {"has_report": report, "search": search, "cut_off": len(matches) == MOST_MATCHES, "examples": examples}
     return challenge_page(request, viewer, "reports/browse.html", page=paged(request, matches), **context)
 
 

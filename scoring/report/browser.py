@@ -9,6 +9,7 @@ from scoring.errors import InputError
 
 INDEX = "index.sqlite"
 MOST_MATCHES = 200
+EXAMPLE_GENES = 3
 # What stands for a term's predictions where no score is precise enough to be its threshold.
 PREDICTED_WITHOUT_THRESHOLD = 25
 Row = dict[str, Any]
@@ -64,6 +65,17 @@ class Browser:
         """
         folded = " ".join(text.split()).casefold()
         return self._ask(query, folded, MOST_MATCHES) if folded else []
+
+    def example_terms(self) -> list[Row]:
+        """Each category's term with the most predictions that reach its threshold, and its best `genes`."""
+        query = """
+        SELECT * FROM (
+            SELECT *, row_number() OVER (PARTITION BY category ORDER BY confident DESC, positives DESC, key) AS place
+            FROM terms
+        ) WHERE place = 1 ORDER BY confident DESC, category
+        """
+        best = "WHERE predictions.term = ? AND place < ? ORDER BY place"
+        return [term | {"genes": self._predictions(best, term["key"], EXAMPLE_GENES)} for term in self._ask(query)]
 
     def annotations(self, gene: Row) -> list[Row]:
         """The gene's direct annotations, with any evidence. Terms outside the challenge have no category."""

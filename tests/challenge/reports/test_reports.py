@@ -31,7 +31,11 @@ def reported(world):
 def test_a_worker_makes_the_report_and_it_follows_the_boards(entered):
     world = entered
     assert "results are out" in world.post("organizer", "report/", 409)["detail"]
+    page = world.page("organizer", "report")
+    assert "there is none yet" in page
+    assert world.url("make-report") not in page
     world.close()
+    assert world.url("make-report") in world.page("organizer", "report")
     assert world.post("organizer", "report/")["id"] == world.post("organizer", "report/")["id"]
     assert "A worker is making the report" in world.page("curator", "report")
     world.run_jobs()
@@ -166,6 +170,15 @@ def test_anyone_finds_a_gene_and_follows_it_to_a_term(reported):
     assert "/verdicts/" not in page
     assert reported.page("anonymous", "browse-term", reported.term).count("<polyline") == 6
     assert "No gene or term" in reported.page("anonymous", "browse", search="nonesuch")
+
+
+def test_the_browser_opens_on_a_term_of_each_category(reported):
+    terms = list(map(reported.browser.term, reported.built.release.terms.names))
+    most = {term["category"]: term["confident"] for term in sorted(terms, key=lambda term: term["confident"])}
+    examples, page = reported.browser.example_terms(), reported.page("anonymous", "browse")
+    assert sorted((term["category"], term["confident"]) for term in examples) == sorted(most.items())
+    assert reported.url("browse-term", examples[0]["id"]) in page
+    assert reported.url("browse-gene", reported.browser.predictions_of_term(examples[0], 1)[0]["gene"]) in page
 
 
 def test_pages_take_the_same_queries_for_any_term(reported):
