@@ -216,9 +216,11 @@ def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Memb
         charts.label(axes, f"The first {MOST_NODES} genes, annotated ones first")
     points = np.full((len(members.ids), 2), np.nan)
     points[nodes] = network_layout(np.searchsorted(nodes, edges), len(nodes))
-    axes.add_collection(LineCollection(list(points[edges]), colors="#aaaaaa", linewidths=0.4, zorder=1))
+    # Thinner where there are many, or they would merge into a blot.
+    width = float(np.clip(400 / max(len(edges), 1), 0.25, 0.8))
+    axes.add_collection(LineCollection(list(points[edges]), colors="#555555", linewidths=width, zorder=1))
     for (group, colour), marker in zip(GROUPS.items(), "os", strict=True):
-        size = 5 if len(nodes) <= MOST_LABELS else 3
+        size = 5 if len(nodes) <= MOST_LABELS else 2.2
         axes.plot(*points[members.of(group)].T, marker, color=colour, markersize=size, label=group)
     for at in nodes if len(nodes) <= MOST_LABELS else ():
         text = short(members.symbols[at], 16)
