@@ -21,7 +21,10 @@ class About(NamedTuple):
 MINOR_MEASURES = ("auc50", "recall_at_1pct_fpr", "p01r", "p20r", "p50r", "p80r")
 ABOUT = {
     "versions": About(
-        "Under each version", "The same predictions, ranked by AUPRC.", MINOR_MEASURES, figures=("curves",)
+        "Under each version",
+        "The same predictions, ranked by AUPRC, the area under the curve. P10R is the precision at 10% recall.",
+        MINOR_MEASURES,
+        figures=("curves",),
     ),
     "gains": About(
         "Expected and validated",

@@ -80,7 +80,7 @@ def _table(block: dict[str, Any], forms: list[tuple[str, str]]) -> str:
     return (
         f"<details><summary>Table: {escape(block['title'])} ({count:,} row{'s' * (count != 1)})"
         f'</summary><div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody>'
-        f"</table></div>{rest}</details><p>This table as {_links(forms)}</p>"
+        f"</table></div>{rest}<p>This table as {_links(forms)}</p></details>"
     )
 
 
