@@ -5,8 +5,8 @@ from typing import Any
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
 from challenge.studies import store
-from challenge.studies.models import Study
-from challenge.studies.robustness import request_robustness
+from challenge.studies.models import Analysis, Study
+from challenge.studies.robustness import FEW_ENTRIES, request_robustness
 from challenge.studies.services import compared_entries, open_study, request_entries, save_standard
 from scoring.folder.private import BuiltChallenge
 
@@ -24,7 +24,17 @@ def follow_boards(challenge: Challenge, **signal: Any) -> None:
         with challenge.locked():
             entries = compared_entries(challenge)
             for study in challenge.studies.filter(state=Study.State.DONE):
-                request_entries(study, entries)
+                if not _can_wait(study, entries):
+                    request_entries(study, entries)
+
+
+def _can_wait(study: Study, entries: list[list[Any]]) -> bool:
+    """Comparing many entries is too slow to follow every upload, so an open round's changes wait for its results."""
+    if len(entries) <= FEW_ENTRIES or not (newest := study.analyses.filter(kind=Analysis.Kind.ENTRIES).first()):
+        return False
+    changed = {pk for pk, _ in entries} ^ {pk for pk, _ in newest.inputs["entries"]}
+    unsettled = study.challenge.submissions.filter(round__isnull=False, round__results_shown_at=None)
+    return bool(changed) and changed <= set(unsettled.values_list("pk", flat=True))
 
 
 def _adopt(challenge: Challenge, built: BuiltChallenge, build_id: int | None, name: str) -> None:

@@ -168,6 +168,16 @@ def test_new_entries_are_scored_and_unchanged_ones_cost_nothing(world, term, und
     assert Job.objects.count() == jobs + 1
 
 
+def test_among_many_entries_an_upload_waits_for_the_rounds_results(world, term, undrawn, monkeypatch):
+    monkeypatch.setattr("challenge.studies.upkeep.FEW_ENTRIES", 2)
+    study = start(world, term)
+    world.submit("rival")
+    world.run_jobs()
+    assert "Theirs" not in {row["method"] for row in rows(world, study, "entries", "versions")}
+    world.close()
+    assert "Theirs" in {row["method"] for row in rows(world, study, "entries", "versions")}
+
+
 def test_a_published_folder_brings_its_standard_and_later_its_new_tier(world, term, tmp_path, undrawn):
     folder, genes = shutil.copytree(world.built.path, tmp_path / "built"), world.built.gene_ids
     text = "".join(f"{gene},{'first' if at < 9 else 'negative'}\n" for at, gene in enumerate(genes))
