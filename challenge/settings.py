@@ -145,6 +145,7 @@ JOB_MEMORY_BYTES = env.int("FUNCARENA_JOB_MEMORY_BYTES", 16 << 30)
 JOB_LEASE_SECONDS = env.int("FUNCARENA_JOB_LEASE_SECONDS", 60)
 PERIODIC_WORK = [
     "challenge.results.boards.settle_closed_rounds",
+    "challenge.studies.robustness.measure_quiet_boards",
     "challenge.submissions.services.drop_abandoned",
     "challenge.uploads.services.expire_unfinished",
 ]

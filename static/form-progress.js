@@ -16,9 +16,12 @@ form.addEventListener("submit", (event) => {
   const [button, bar, output] = ["button", "progress", "output"].map((tag) => form.querySelector(tag));
   const request = new XMLHttpRequest();
   request.open("POST", location.href);
+  request.setRequestHeader("X-Progress", "1");
   request.upload.onprogress = ({ loaded, total }) => { bar.value = loaded / total; };
   request.onloadend = () => {
-    if (request.status === 200) return location.assign(request.responseURL);
+    // A 200 is the sign-in page, after a session has ended.
+    const next = request.status === 200 ? request.responseURL : request.getResponseHeader("Location");
+    if (next) return location.assign(next);
     [button.disabled, bar.hidden, output.hidden] = [false, true, false];
     output.textContent = refusalIn(request);
   };

@@ -106,7 +106,11 @@ def _properties(
 ) -> Iterator[tuple[str, str]]:
     """Properties that mark a gene's function in one branch or its parent, among as many that mean nothing."""
     for gene, term in enumerate(organism.functions[branch].tolist()):
-        for marker in (term, organism.parent(term), -1 - int(random.integers(organism.size // 10 + 1))):
+        for marker in (
+            term,
+            organism.parent(term),
+            len(organism.ontology) + int(random.integers(organism.size // 10 + 1)),
+        ):
             if random.random() < chance:
                 yield _symbol(gene), f"{noun} {marker}"
 

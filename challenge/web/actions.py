@@ -5,8 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 from django.utils.cache import add_never_cache_headers
 
@@ -101,7 +101,10 @@ def page_pattern(action: type[Action]) -> URLPattern:
                     add_never_cache_headers(response)
                     return response
                 messages.success(request, done.message)
-                return redirect(done.url or form.back())
+                # A script would follow a redirect unseen, and use the message up.
+                return HttpResponseRedirect(
+                    done.url or form.back(), status=204 if "X-Progress" in request.headers else 302
+                )
         return render(request, action.page_template, form.context(), status=status)
 
     return path(action.route, view, name=action.url_name)

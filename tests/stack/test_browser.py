@@ -70,6 +70,7 @@ def test_the_story_of_mousefunc_from_an_empty_site_to_the_reveal(hosted, browser
     organizer.send("Upload and build", chosen | {"Term sizes": "small"})
     organizer.sees("Term sizes: Enter a valid value")
     organizer.send("Upload and build", {"Term sizes": "3, 11, 31, 101, 301"})
+    organizer.sees("The files are stored")
     organizer.sees("Leak scan: no real name")
     organizer.follow("Go on to rounds and publishing", "Add a round")
     organizer.send("Add round")
