@@ -151,13 +151,16 @@ if __name__ == "__main__":
             publishing = ("publish", SCRATCH / "paper", "--slug", "sim", "--organizer", "organizer@example.org")
             bench_commands(site, {"`publish`": publishing})
             site.serve()
-            for queue in ("scoring", "general"):
-                site.start("worker", "--queue", queue)
+            workers = [site.start("worker", "--queue", queue) for queue in ("scoring", "general")]
             for team in teams:
                 team.found_team()
             wait_until_idle(organizer)
             bench_client(site, teams[-1])
             bench_backup(site, postgres)
             bench_uploads(site, organizer, teams)
+            wait_until_idle(organizer)
+            # The crowd's entries have results but no files, so there is nothing that a worker could do for them.
+            for worker in workers:
+                worker.kill()
             for count in (100, 1000):
                 bench_pages(site, count)
