@@ -2,15 +2,30 @@
 
 import gc
 import signal
+import socket
 import sys
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
+from gunicorn.util import close_graceful
+from gunicorn.workers.gthread import ThreadWorker
 
 from challenge.processes import end_with_parent
+
+
+class Worker(ThreadWorker):  # type: ignore[misc]
+    def handle(self, connection: Any) -> Any:
+        # A closing connection waits up to 2 s for its peer. Left to gunicorn, the thread that hands out
+        # all requests does that, so each stalled upload would freeze the site as it timed out.
+        if (reusable := super().handle(connection)) is False:
+            with suppress(OSError):
+                close_graceful(connection.sock.dup())
+                connection.sock.shutdown(socket.SHUT_RD)
+        return reusable
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -19,7 +34,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "bind": sys.argv[1],
             "workers": settings.WEB_PROCESSES,
             "threads": settings.PAGE_THREADS + settings.UPLOAD_THREADS,
-            "worker_class": "gthread",
+            "worker_class": Worker,
             "preload_app": True,
             # Longer than clients and proxies keep an idle connection, so none is closed under a request.
             "keepalive": 75,

@@ -1,5 +1,6 @@
 """Take a request's body in, and note when its last byte came."""
 
+import threading
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from challenge.refusal import Refused
 
 TUS_VERSION = "1.0.0"
 READ_BYTES = 1 << 18
+# Uploads take turns to write, so that a page competes for the cores with one of them and not with dozens.
+WRITING = threading.Lock()
 
 
 class Received(NamedTuple):
@@ -30,6 +33,10 @@ class StampingHandler(TemporaryFileUploadHandler):
     """For forms: each file gets `received_at`."""
 
     chunk_size = READ_BYTES
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        with WRITING:
+            super().receive_data_chunk(raw_data, start)
 
     def file_complete(self, file_size: int) -> Any:
         file: Any = super().file_complete(file_size)
@@ -67,6 +74,7 @@ def receive_body(request: HttpRequest, name: str, most_bytes: int) -> Received:
         if size > most_bytes:
             file.close()
             raise too_long
-        file.write(data)
+        with WRITING:
+            file.write(data)
     file.name, file.size = name, size
     return Received(file, timezone.now(), whole and expected in (None, size))
