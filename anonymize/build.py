@@ -89,9 +89,8 @@ def _build_new(config: Config, folder: Path, progress: Progress) -> None:
     progress("Holding out genes and choosing terms")
     split = secret.split(known.aliases, config.split)
     members = {kind: np.array([split[gene] == kind for gene in known.aliases]) for kind in Kind}
-    codes = known.rules.kept_codes()
     _write_genes(known, split, release, private)
-    direct = direct_matrix(known.statements, codes, known.rows, known.ontology)
+    direct = direct_matrix(known.statements, known.rules.kept_codes(), known.rows, known.ontology)
     known.terms = _write_training(known, direct, members[Kind.TRAINING], config, release)
 
     progress("Writing the release")
@@ -122,15 +121,21 @@ def _build_new(config: Config, folder: Path, progress: Progress) -> None:
         leak_scan=leak_scan,
     )
     known.save(private)
+    _write_held_out(known, members, private, manifest)
+    _add_sets(config.prospective, known, private, manifest, progress)
+    write_attached(read_attached(config.standard, known, {}), private, manifest)
+    write_manifest(private, manifest)
+
+
+def _write_held_out(known: Knowledge, members: dict[Kind, Bools], private: Path, manifest: Manifest) -> None:
     (private / "sets").mkdir()
-    supported = known.by_evidence(known.statements, codes, known.ontology)
+    hidden = {gene for gene, training in zip(known.aliases, members[Kind.TRAINING], strict=True) if not training}
+    statements = [statement for statement in known.statements if statement.gene in hidden]
+    supported = known.by_evidence(statements, known.rules.kept_codes(), known.ontology)
     for kind in (Kind.HELD_OUT, Kind.LIVE):
         if members[kind].any():
             known.write_set(private, kind, {code: only_rows(pairs, members[kind]) for code, pairs in supported.items()})
             manifest["sets"].append(SetRecord(name=kind, kind=kind, blind=False, fingerprint=""))
-    _add_sets(config.prospective, known, private, manifest, progress)
-    write_attached(read_attached(config.standard, known, {}), private, manifest)
-    write_manifest(private, manifest)
 
 
 def _add_sets(
@@ -207,4 +212,6 @@ def _write_training(known: Knowledge, direct: Sparse, training: Bools, config: C
 
 def _write_pairs(path: Path, pairs: Sparse, known: Knowledge, term_ids: list[str]) -> None:
     aliases = list(known.aliases.values())
-    write_table(path, ("gene", "term"), ((aliases[gene], term_ids[term]) for gene, term in sorted(places(pairs))))
+    write_table(
+        path, ("gene", "term"), ((aliases[gene], term_ids[term]) for gene, term in places(pairs.sorted_indices()))
+    )

@@ -8,16 +8,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import FUNCARENA, in_a_process, report, time_command
+from benchmarks.timing import FUNCARENA, in_a_process, report, time_command, time_in_turns
 
 SCRATCH = Path(os.environ.get("BENCH_SCRATCH", Path(tempfile.gettempdir()) / "funcarena-bench"))
 YEAST = Path(os.environ.get("BENCH_YEAST", Path(__file__).parents[2] / "shared/data/yeast/challenge.toml"))
 PEERS = Path(__file__).parent / "peers"
-FORMS = {
-    "dense.tsv": ("pandas_sklearn", "pyarrow_scors"),
-    "dense.npy": ("pyarrow_scors",),
-    "dense.parquet": ("pyarrow_scors",),
-}
+FORMS = ("dense.tsv", "dense.npy", "dense.parquet")
 SMALL_GENES = 1500
 HEADER = "\n| Work | Time | Peak memory | |\n|---|---|---|---|"
 
@@ -35,14 +31,19 @@ def make_inputs() -> None:
 def bench_scoring() -> None:
     print(HEADER)
     folder, results = SCRATCH / "paper", SCRATCH / "results"
-    for name, peers in FORMS.items():
+    for name in FORMS:
         file = SCRATCH / name
-        ours = time_command(*FUNCARENA, "score", folder, file, "--out", results, runs=5)
+        scors, sklearn = (
+            [sys.executable, PEERS / f"{peer}.py", folder, file] for peer in ("pyarrow_scors", "pandas_sklearn")
+        )
+        ours, fastest = time_in_turns([*FUNCARENA, "score", folder, file, "--out", results], scors, runs=9)
+        peers = {"pyarrow + scors": fastest}
+        if name.endswith(".tsv"):
+            peers["pandas + scikit-learn"] = time_command(*sklearn, runs=1)
         report(f"`score`, {name} ({file.stat().st_size / 1e6:.0f} MB)", ours)
-        for peer in peers:
-            theirs = time_command(sys.executable, PEERS / f"{peer}.py", folder, file, runs=1 if "pandas" in peer else 5)
+        for peer, theirs in peers.items():
             check_agreement(theirs.output, results)
-            report(f"{peer.replace('_', ' + ')}, {name}", theirs, f"{theirs.seconds / ours.seconds:.1f} times as long")
+            report(f"{peer}, {name}", theirs, f"{theirs.seconds / ours.seconds:.1f} times as long")
     report("`check`, dense.tsv", time_command(*FUNCARENA, "check", folder, SCRATCH / "dense.tsv"))
     report("`--help`", time_command(*FUNCARENA, "--help", runs=9))
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 FUNCARENA = (sys.executable, "-m", "challenge")
@@ -33,6 +33,16 @@ def time_command(*command: object, runs: int = 3, before: Callable[[], object] =
             timings.append(Timing(seconds, usage.ru_maxrss / 1024, output.read()))
         if status:
             raise RuntimeError(f"{command} failed:\n{timings[-1].output}")
+    return _typical(timings)
+
+
+def time_in_turns(*commands: Sequence[object], runs: int) -> list[Timing]:
+    """The machine's speed drifts, so commands that are compared run alternately."""
+    turns = [[time_command(*command, runs=1) for command in commands] for _ in range(runs)]
+    return list(map(_typical, zip(*turns, strict=True)))
+
+
+def _typical(timings: Sequence[Timing]) -> Timing:
     seconds, megabytes, outputs = zip(*timings, strict=True)
     return Timing(statistics.median(seconds), max(megabytes), outputs[-1])
 
