@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.template.loader import get_template
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 from gunicorn.util import close_graceful
@@ -47,8 +48,10 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         application = get_wsgi_application()
-        # Import every view now, so that no visitor waits for it.
+        # Import every view and compile every page now, so that no visitor waits for it.
         get_resolver().reverse_dict  # noqa: B018
+        for page in (templates := settings.ROOT / "templates").rglob("*.html"):
+            get_template(page.relative_to(templates).as_posix())
         # Otherwise, every few hundred requests, one waits while the collector rescans all that was imported.
         gc.freeze()
         return application

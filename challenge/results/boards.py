@@ -25,6 +25,8 @@ from scoring.evaluation.leaderboard import leaderboard
 # Time for a file whose last byte came just before the deadline to get its row in the database.
 SETTLING_TIME = timedelta(seconds=2)
 RETRY_FAILED_AFTER = timedelta(minutes=10)
+# The rest of a standing is the result's own. Storing that again would hold the challenge's lock for seconds.
+COMPARED = ("category", "coverage", "rank", "wins", "losses", "auc_range", "rank_range")
 
 
 class Entry(NamedTuple):
@@ -103,7 +105,7 @@ def _refresh(round_: Round, truth: TruthSet) -> None:
     results = dict(zip(stored, load_results(stored.values()), strict=True))
     standings: dict[int, list[dict[str, Any]]] = {entry.submission_id: [] for entry in entries}
     for standing in leaderboard(built.release, built.sets[truth.name], results):
-        standings[int(standing.entry)].append(vars(standing))
+        standings[int(standing.entry)].append({name: getattr(standing, name) for name in COMPARED})
 
     def order(entry: Entry) -> tuple[bool, bool, int]:
         own = standings[entry.submission_id]

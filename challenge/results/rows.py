@@ -23,9 +23,15 @@ Row = dict[str, Any]
 MOST_IN_HEAD_TO_HEAD = 12
 
 
-def placings(boards: Iterable[Board]) -> QuerySet[Placing]:
-    found = Placing.objects.filter(board__in=boards).select_related("submission__team").defer("submission__receipt")
-    return found.order_by("board__round__number", "board__truth__kind", "board__truth_id", "position")
+def placings(boards: Sequence[Board]) -> QuerySet[Placing]:
+    found = (
+        Placing.objects.filter(board__in=boards)
+        .select_related("submission__team", "result")
+        .defer("submission__receipt")
+    )
+    # One board's order comes from an index, so that a page of it reads only its own rows.
+    by_board = ("board__round__number", "board__truth__kind", "board__truth_id") if len(boards) > 1 else ()
+    return found.order_by(*by_board, "position")
 
 
 def placing_rows(viewer: Viewer, found: Iterable[Placing], category: str | None = None) -> list[Row]:
@@ -44,9 +50,11 @@ def placing_rows(viewer: Viewer, found: Iterable[Placing], category: str | None 
             "method": placing.submission.method,
             "outside_data": placing.submission.outside_data,
             "standings": [
-                disclose(standing, details[placing.board_id])
-                for standing in placing.standings
-                if category in (None, standing["category"])
+                disclose(own | compared, details[placing.board_id])
+                for own, compared in zip(
+                    placing.result.standings if placing.result else (), placing.standings, strict=True
+                )
+                if category in (None, own["category"])
             ],
         }
         for placing in found
@@ -106,7 +114,7 @@ def check_category(challenge: Challenge, category: str) -> str:
 def head_to_head_rows(viewer: Viewer, board: Board, category: str, entries: Sequence[str]) -> list[Row]:
     """Among the named entries, or else the leaders: how many terms each wins and loses against each other."""
     viewer.board_detail(board)
-    candidates = placings([board]).exclude(result=None).select_related("result").defer("result__standings")
+    candidates = placings([board]).exclude(result=None).defer("result__standings")
     if wanted := [int(entry) for entry in entries if entry.isdecimal() and len(entry) < 18]:
         candidates = candidates.filter(submission__in=wanted)
     rivals = [

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from challenge.challenges.models import Challenge
-from challenge.results.models import Placing, Result
+from challenge.results.models import Result
 from challenge.results.store import load_result
 from tests.challenge.routes import stages
 from tests.challenge.routes.stages import CHALLENGE_REVEALED, INSIDERS, RESULTS_OUT, SET_REVEALED, STAGES
@@ -78,13 +78,12 @@ def plant_values(world):
         terms.save(content)
         default_storage.save(result.stored_name, ContentFile(content.getvalue()))
         uncounted = result.submission == world.superseded and name == "held-out"
-        for row in (result, *Placing.objects.filter(result=result)):
-            for standing in row.standings:
-                standing["statistics"] |= {
-                    "mean_auc50": UNCOUNTED if uncounted else MEANS[name],
-                    "median_auc50": PER_TERM[name],
-                }
-            row.save()
+        for standing in result.standings:
+            standing["statistics"] |= {
+                "mean_auc50": UNCOUNTED if uncounted else MEANS[name],
+                "median_auc50": PER_TERM[name],
+            }
+        result.save()
 
 
 def secrets_for(world, role, stage):
