@@ -19,7 +19,14 @@ SECTIONS: dict[str, tuple[click.Command, ...]] = {
 }
 
 
-class Sectioned(click.Group):
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # Ctrl-C is how a server is stopped. Click would call that "Aborted!", and exit as after an error.
+            sys.exit(128 + signal.SIGINT)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
@@ -27,7 +34,7 @@ class Sectioned(click.Group):
 
 
 @click.group(
-    cls=Sectioned,
+    cls=Commands,
     commands=[command for commands in SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
