@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from challenge.states import Stateful
+from scoring.evaluation.names import WINS
 
 
 def new_salt() -> str:
@@ -49,6 +50,14 @@ class Challenge(models.Model):
     @property
     def published(self) -> bool:
         return self.visibility != self.Visibility.DRAFT
+
+    @property
+    def rank_by(self) -> str:
+        return str(self.build.facts["rank_by"]) if self.build else WINS
+
+    @property
+    def has_live_slice(self) -> bool:
+        return self.sets.filter(kind=TruthSet.Kind.LIVE).exists()
 
     @property
     def job_scope(self) -> str:

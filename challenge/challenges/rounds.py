@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
-from challenge.challenges.models import Challenge, Round, TruthSet
+from challenge.challenges.models import Challenge, Round
 from challenge.refusal import Refused
 from challenge.results.boards import request_refresh
 
@@ -77,7 +77,7 @@ def _check_and_save(round_: Round) -> None:
         raise Refused(f"Rounds never overlap: this one must open after the deadline of {str(earlier).lower()}.", 400)
     if later := challenge.rounds.filter(number__gt=round_.number, opens_at__lte=round_.deadline).first():
         raise Refused(f"Rounds never overlap: this one must end before {str(later).lower()} opens.", 400)
-    if round_.live_board and not challenge.sets.filter(kind=TruthSet.Kind.LIVE).exists():
+    if round_.live_board and not challenge.has_live_slice:
         raise Refused("A live board needs a build with a live slice.", 400)
     round_.save()
     request_refresh(challenge)

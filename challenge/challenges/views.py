@@ -8,7 +8,7 @@ from challenge.challenges.models import TruthSet
 from challenge.disclosure import look_up, visible_challenges
 from challenge.teams.services import invitations_to
 from challenge.web.pages import challenge_page, paged
-from scoring.evaluation.names import WINS, ranking_rule
+from scoring.evaluation.names import ranking_rule
 
 DATA_KINDS = {"network": "Networks", "properties": "Properties of genes", "matrix": "Matrices of measurements"}
 
@@ -31,7 +31,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     sets = viewer.challenge.sets.exclude(kind=TruthSet.Kind.TRAINING)
     facts = viewer.challenge.build.facts if viewer.challenge.build else {}
     data = {title: [name for name, own in facts.get("data", ()) if own == kind] for kind, title in DATA_KINDS.items()}
-    ranked_by = ranking_rule(facts.get("rank_by", WINS))
+    ranked_by = ranking_rule(viewer.challenge.rank_by)
     return challenge_page(request, viewer, "challenges/overview.html", sets=sets, data=data, ranked_by=ranked_by)
 
 

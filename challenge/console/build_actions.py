@@ -12,7 +12,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
 from challenge.challenges.builds import SETTINGS_FILE, request_build
-from challenge.storage import local_copies
+from challenge.challenges.models import Build
+from challenge.storage import local_copy
 from challenge.web.actions import INSIDE, ChallengeAction, Done, SeveralFiles, long_text
 from scoring.errors import InputError
 from scoring.evaluation.names import RANKINGS, WINS
@@ -23,8 +24,8 @@ DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "m
 
 
 class Building(ChallengeAction):
-    def start(self, files: list[Any], snapshot: dict[str, Any] | None = None) -> Done:
-        build = request_build(self.challenge, self.user, filter(None, files), snapshot, earlier=self.subject)
+    def start(self, files: list[Any], snapshot: dict[str, Any] | None = None, earlier: Build | None = None) -> Done:
+        build = request_build(self.challenge, self.user, filter(None, files), snapshot, earlier)
         return Done("The files are stored.", build.get_absolute_url(), build.pk)
 
 
@@ -127,11 +128,13 @@ class Rebuild(Building):
         if not self.subject.can_be_repeated:
             raise PermissionDenied("Only a draft's build from uploaded files can be repeated.")
         # A failed build's settings may be no text at all, and then the form starts empty.
-        with suppress(InputError), local_copies({SETTINGS_FILE: self.subject.sources[SETTINGS_FILE]}) as folder:
-            self.initial["settings"] = "\n".join(line for _, line in read_lines(folder / SETTINGS_FILE))
+        with suppress(InputError), local_copy(SETTINGS_FILE, self.subject.sources[SETTINGS_FILE]) as path:
+            self.initial["settings"] = "\n".join(line for _, line in read_lines(path))
 
     def perform(self, **fields: Any) -> Done:
-        return self.start([ContentFile(fields["settings"].encode(), SETTINGS_FILE), *fields["sources"]])
+        return self.start(
+            [ContentFile(fields["settings"].encode(), SETTINGS_FILE), *fields["sources"]], earlier=self.subject
+        )
 
 
 class AddSnapshot(Building):

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from challenge.challenges import rounds
-from challenge.challenges.models import Round, TruthSet
+from challenge.challenges.models import Round
 from challenge.web.actions import INSIDE, ChallengeAction, Done
 from challenge.web.times import for_input, from_input, zone_choices
 
@@ -36,11 +36,8 @@ class Schedule(ChallengeAction):
         zone, self.shown = self.challenge.time_zone, round_
         self.initial = {name: getattr(round_, name, None) for name in self.fields}
         self.initial |= {name: for_input(getattr(round_, name), zone) for name in TIMES} | {"time_zone": zone}
-        if not self.has_live_slice():
+        if not self.challenge.has_live_slice:
             self.fields["live_board"].widget = forms.HiddenInput()
-
-    def has_live_slice(self) -> bool:
-        return self.challenge.sets.filter(kind=TruthSet.Kind.LIVE).exists()
 
     def clean(self) -> None:
         fields = self.cleaned_data
@@ -61,7 +58,7 @@ class AddRound(Schedule):
         last, now = self.challenge.rounds.last(), timezone.now()
         opens_at = max(now, last.deadline + timedelta(seconds=1)) if last else now
         deadline = (opens_at + timedelta(days=30)).replace(second=0, microsecond=0)
-        self.show(Round(opens_at=opens_at, deadline=deadline, live_board=self.has_live_slice()))
+        self.show(Round(opens_at=opens_at, deadline=deadline, live_board=self.challenge.has_live_slice))
 
     def perform(self, **fields: Any) -> Done:
         round_ = rounds.add_round(self.challenge, self.user, **fields)

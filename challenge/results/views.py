@@ -10,7 +10,7 @@ from challenge.disclosure import Viewer, look_up
 from challenge.results import layout, rows
 from challenge.results.models import Board
 from challenge.web.pages import challenge_page, paged
-from scoring.evaluation.names import CAFA_MEASURES, MEASURES, RANKINGS, WINS, ranking_rule
+from scoring.evaluation.names import CAFA_MEASURES, MEASURES, RANKINGS, ranking_rule
 
 ENTRIES_PER_PAGE = 25
 
@@ -27,7 +27,7 @@ def latest_board(request: HttpRequest, slug: str) -> HttpResponse:
 def board(request: HttpRequest, slug: str, number: int, set: str) -> HttpResponse:
     viewer = look_up(request.user, slug)
     shown = viewer.board(number, set)
-    rank_by = viewer.challenge.build.facts["rank_by"] if viewer.challenge.build else WINS
+    rank_by = viewer.challenge.rank_by
     measure = request.GET.get("measure", rank_by)
     if measure not in RANKINGS:
         raise Http404("There is no such measure.")

@@ -121,7 +121,7 @@ def robustness(request: HttpRequest, slug: str, number: int, set: str) -> HttpRe
         page=page,
         later=list(found.present(page)),
         draws=DRAWS,
-        rule=ranking_rule(viewer.challenge.build.facts["rank_by"]) if viewer.challenge.build else "",
+        rule=ranking_rule(viewer.challenge.rank_by),
         most=ENTRIES_SHOWN,
     )
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -10,6 +9,7 @@ from knox.auth import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from challenge.uploads.receiving import TUS_VERSION, declared_length
+from challenge.web.unreadable import Handler
 from scoring.limits import Limit
 
 SMALL_BODY_BYTES = 1 << 16
@@ -21,7 +21,7 @@ UPLOADS_PER_PERSON = 8
 class UploadGate:
     """A large body is read only from someone who is signed in, and only while a thread can be spared."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
         self.lock = threading.Lock()
         self.under_way: Counter[int] = Counter()

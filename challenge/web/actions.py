@@ -121,8 +121,8 @@ def long_text(label: str, most: int = 50_000, rows: int = 10, **options: Any) ->
     return forms.CharField(label=label, max_length=most, widget=forms.Textarea({"rows": rows}), **options)
 
 
-def address_field(label: str = "E-mail address") -> forms.EmailField:
-    return forms.EmailField(label=label, max_length=LONGEST_ADDRESS)
+def address_field() -> forms.EmailField:
+    return forms.EmailField(label="E-mail address", max_length=LONGEST_ADDRESS)
 
 
 class SeveralFiles(forms.FileField):

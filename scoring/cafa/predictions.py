@@ -22,6 +22,7 @@ from scoring.formats.numbers import BLANKS, as_numpy, is_number, read_csv
 from scoring.formats.text import (
     COMMENT_MARKS,
     Block,
+    count_lines,
     decode,
     find_separator,
     leading_bytes,
@@ -177,7 +178,7 @@ def _in_bulk(data: bytes, separator: str) -> Columns:
         raise ValueError("a score is missing or out of range")
     if any(not name.strip() or name.lstrip().startswith(COMMENT_MARKS) for name in names):
         raise ValueError("a comment, or a row without a target")
-    if b'"' in data and len(scores) != data.count(b"\n"):
+    if b'"' in data and len(scores) != count_lines(data):
         raise ValueError("an open quote swallowed lines")
     return Columns(
         names, as_numpy(targets.indices)[0], terms.dictionary.to_pylist(), as_numpy(terms.indices)[0], scores

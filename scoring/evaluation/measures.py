@@ -69,7 +69,7 @@ def measures_of(placement: Placement) -> Floats:
         return np.empty((len(MEASURES), 0))
     # Best first within each term. This also makes every sum independent of the order of genes.
     order = np.argsort(-placement.scores)
-    # NumPy sorts small integers by radix, so this takes a third of the time of `lexsort`.
+    # NumPy sorts small integers by radix, which `lexsort` cannot use.
     terms = placement.pairs.terms.astype(np.min_scalar_type(placement.pairs.terms[-1]))
     order = order[np.argsort(terms[order], kind="stable")]
     above, tied, negatives = placement.above[order], placement.tied[order], placement.negatives
