@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
+READY := $(VENV)/python-3.15
+PEERS := $(VENV)/peers
 BENCHMARKS ?= commands forms site report studies cafa
 # Without bytecode, every command and job would compile the sources anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -29,18 +31,26 @@ faults: $(VENV)/has-test
 	.ci/install-services postgres redis
 	$(BIN)/python -m tests.stack.faults
 
-bench: $(VENV)/has-bench $(VENV)/has-test
+bench: $(VENV)/has-test $(PEERS)/bin/python
 	.ci/install-services postgres redis
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
-constraints: $(BIN)/uv
-	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \
+constraints: $(READY)
+	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --upgrade --python-version 3.15 \
 		--no-header --no-annotate -o constraints.txt
 
-$(BIN)/uv:
-	$(PYTHON) -m venv $(VENV)
+# Named for the version, so that an environment from an older Python is made anew.
+$(READY):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || { \
+		echo "FuncArena needs Python 3.15, but $(PYTHON) is $$($(PYTHON) -V 2>&1). Try: make PYTHON=python3.15" >&2; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
 	$(BIN)/pip install -q uv
+	touch $@
 
-$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/uv
+# The outside scorer scors has no build for Python 3.15.
+$(PEERS)/bin/python: | $(READY)
+	$(BIN)/uv venv -q --python 3.14 $(PEERS)
+	$(BIN)/uv pip install -q --python $@ --compile-bytecode -c constraints.txt numpy pyarrow scors==0.3.0
+$(VENV)/has-%: pyproject.toml constraints.txt | $(READY)
 	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.$(if $(filter product,$*),,[$*])'
 	touch $@

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -47,9 +47,6 @@ Name = Annotated[str, AfterValidator(_check_name)]
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
-
-
-Model = TypeVar("Model", bound=Section)
 
 
 class EvidenceFilter(Section):
@@ -190,7 +187,9 @@ def read_config(path: Path, *, confined: bool = False) -> Config:
         raise InputError(describe(error), path, _line_of(problem["loc"], lines)) from None
 
 
-def validate(model: type[Model], settings: dict[str, Any], folder: Path, *, confined: bool = False) -> Model:
+def validate[Model: Section](
+    model: type[Model], settings: dict[str, Any], folder: Path, *, confined: bool = False
+) -> Model:
     meanings: dict[str, Path] = {}
 
     def locate(file: Path) -> Path:

@@ -66,7 +66,9 @@ class Knowledge:
             read_obo(built.release.path / "ontology.obo"),
             load_names(built),
             AnnotationRules(**built.manifest["annotations"]),
-            set(map(Statement, *read_columns(built.private / "annotations.tsv", "id", "term", "evidence"))),
+            set(
+                map(Statement, *read_columns(built.private / "annotations.tsv", "id", "term", "evidence"), strict=True)
+            ),
             dict(zip(built.gene_ids, built.release.genes.names, strict=True)),
             built.release.terms.names,
         )

@@ -13,6 +13,7 @@ from benchmarks.timing import FUNCARENA, in_a_process, report, time_command, tim
 SCRATCH = Path(os.environ.get("BENCH_SCRATCH", Path(tempfile.gettempdir()) / "funcarena-bench"))
 YEAST = Path(os.environ.get("BENCH_YEAST", Path(__file__).parents[2] / "shared/data/yeast/challenge.toml"))
 PEERS = Path(__file__).parent / "peers"
+SCORS_PYTHON = Path(sys.prefix, "peers/bin/python")
 FORMS = ("dense.tsv", "dense.npy", "dense.parquet")
 SMALL_GENES = 1500
 HEADER = "\n| Work | Time | Peak memory | |\n|---|---|---|---|"
@@ -33,9 +34,8 @@ def bench_scoring() -> None:
     folder, results = SCRATCH / "paper", SCRATCH / "results"
     for name in FORMS:
         file = SCRATCH / name
-        scors, sklearn = (
-            [sys.executable, PEERS / f"{peer}.py", folder, file] for peer in ("pyarrow_scors", "pandas_sklearn")
-        )
+        scors = [SCORS_PYTHON, PEERS / "pyarrow_scors.py", folder, file]
+        sklearn = [sys.executable, PEERS / "pandas_sklearn.py", folder, file]
         ours, fastest = time_in_turns([*FUNCARENA, "score", folder, file, "--out", results], scors, runs=9)
         peers = {"pyarrow + scors": fastest}
         if name.endswith(".tsv"):

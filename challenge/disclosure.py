@@ -51,7 +51,7 @@ def visible_challenges(user: User | AnonymousUser) -> QuerySet[Challenge]:
     return Challenge.objects.filter(visible).select_related("build").defer("build__review", "build__sources")
 
 
-def look_up(user: User | AnonymousUser, slug: str, need: Need = Need.VIEW) -> "Viewer":
+def look_up(user: User | AnonymousUser, slug: str, need: Need = Need.VIEW) -> Viewer:
     """Fetch and authorize in one step. A challenge that someone may not see does not exist for them."""
     if not (challenge := visible_challenges(user).filter(slug=slug).first()):
         raise Http404(f"There is no challenge with the short name {slug}, or you cannot see it.")

@@ -22,7 +22,7 @@ def tune_for_batch_work() -> None:
     bytes(30 << 20)
 
 
-def start_child(module: str, *arguments: object, **options: Any) -> "subprocess.Popen[bytes]":
+def start_child(module: str, *arguments: object, **options: Any) -> subprocess.Popen[bytes]:
     # -P keeps the working directory, which may hold anything, off the import path.
     command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, **options)

@@ -5,9 +5,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 
 from challenge.home import home_folder, stored_secret_key
+from challenge.service_urls import mailer, service_url
 
 env = environ.Env()
 ROOT = Path(__file__).parent.parent
@@ -61,7 +62,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "challenge.hosting.request_log.log_requests",
     "challenge.web.unreadable.refuse_unreadable",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -92,19 +93,18 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ROOT / "static"]
 # Served from the installed packages, so there is no collection step to forget.
 WHITENOISE_USE_FINDERS = True
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
 }
+
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
+DATABASES = {"default": env.db_url_config(service_url("DATABASE_URL") or "sqlite://")}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     if not env.str("DATABASE_URL", ""):
         DATABASES["default"]["NAME"] = HOME / "site.sqlite3"
@@ -115,7 +115,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 # Each thread keeps its connection: opening one to PostgreSQL takes as long as rendering a page.
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that all processes share the rate limits even while Redis is down.
 CACHES = {
     "default": {
@@ -138,7 +137,7 @@ WEB_PROCESSES = env.int("FUNCARENA_WEB_PROCESSES", 2)
 PAGE_THREADS = 8
 UPLOAD_THREADS = 32
 
-REDIS_URL: str = env.str("REDIS_URL", "")
+REDIS_URL: str = service_url("REDIS_URL")
 JOBS_AT_ONCE = env.int("FUNCARENA_JOBS_AT_ONCE", 2)
 JOB_SECONDS = env.float("FUNCARENA_JOB_SECONDS", 3600)
 JOB_MEMORY_BYTES = env.int("FUNCARENA_JOB_MEMORY_BYTES", 16 << 30)
@@ -171,11 +170,7 @@ SOCIALACCOUNT_PROVIDERS = {
     "orcid": {"APPS": [{"client_id": ORCID_CLIENT_ID, "secret": env.str("ORCID_CLIENT_SECRET", "")}]}
 }
 
-if env.str("EMAIL_URL", ""):
-    vars().update(env.email_url("EMAIL_URL"))
-else:
-    EMAIL_BACKEND = "challenge.accounts.mail.ConsoleBackend"
-EMAIL_TIMEOUT = 30
+MAILERS = {"default": mailer(service_url("EMAIL_URL"))}
 DEFAULT_FROM_EMAIL = env.str("FUNCARENA_FROM_EMAIL", f"funcarena@{urlsplit(SITE_URL).hostname}")
 
 REST_FRAMEWORK: dict[str, Any] = {

@@ -2,21 +2,20 @@
 
 import os
 
+lazy import django
+lazy from django.core.management import call_command
+lazy from django.db import connection
+
+lazy from challenge.submissions.scoring import rescore_outdated
+
 
 def load_django() -> None:
-    import django
-
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "challenge.settings")
     django.setup()
 
 
 def prepare_site() -> None:
     load_django()
-    from django.core.management import call_command
-    from django.db import connection
-
-    from challenge.submissions.scoring import rescore_outdated
-
     call_command("migrate", verbosity=0)
     call_command("createcachetable", verbosity=0)
     if connection.vendor == "postgresql":

@@ -26,7 +26,7 @@ class DurableStorage(FileSystemStorage):
         # Names are random or a hash of the content, so a second writer has the same bytes.
         return name
 
-    def _save(self, name: str, content: "File[Any]") -> str:
+    def _save(self, name: str, content: File[Any]) -> str:
         target = Path(self.path(name))
         with whole_or_nothing(target) as draft:
             if hasattr(content, "temporary_file_path"):
@@ -46,7 +46,7 @@ def store_by_content(folder: str, path: Path) -> str:
         return default_storage.save(f"{folder}/{sha256_of(path)}{path.suffix}", File(file))
 
 
-def store_anew(folder: str, file: "File[Any]", ending: str = "") -> str:
+def store_anew(folder: str, file: File[Any], ending: str = "") -> str:
     """Returns the stored name, which is random."""
     return default_storage.save(f"{folder}/{secrets.token_hex(16)}{ending}", file)
 
@@ -61,7 +61,7 @@ def load_json(stored_name: str) -> Any:
 
 
 @contextmanager
-def local_copies(files: Mapping[str, "str | File[Any]"]) -> Iterator[Path]:
+def local_copies(files: Mapping[str, str | File[Any]]) -> Iterator[Path]:
     """Yield a scratch folder that holds each stored or uploaded file under its sender's name for it.
 
     An InputError from the block loses the folder's path, which means nothing to the sender.
@@ -78,12 +78,12 @@ def local_copies(files: Mapping[str, "str | File[Any]"]) -> Iterator[Path]:
 
 
 @contextmanager
-def local_copy(name: str, source: "str | File[Any]") -> Iterator[Path]:
+def local_copy(name: str, source: str | File[Any]) -> Iterator[Path]:
     with local_copies({name: source}) as folder:
         yield folder / name
 
 
-def own_name(file: "File[Any]") -> str:
+def own_name(file: File[Any]) -> str:
     """Short enough for any file system, even at four bytes a character."""
     return plain_file_name(str(file.name))[-60:]
 

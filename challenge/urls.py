@@ -1,8 +1,9 @@
 """Every route. All need a sign-in unless their view says otherwise."""
 
-from csp.constants import SELF, UNSAFE_INLINE
-from csp.decorators import csp_update
+from django.conf import settings
 from django.urls import include, path
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.views import APIView
 
@@ -114,7 +115,8 @@ API: dict[str, type[APIView]] = {
     **{INSIDE + route: view for route, view in CHALLENGE_API.items()},
 }
 # Swagger UI sets styles inline. Its scripts all come from this site.
-api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
+with_inline_styles = csp_override(settings.SECURE_CSP | {"style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
+api_docs = with_inline_styles(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 urlpatterns = [
     path("", challenges.home, name="home"),

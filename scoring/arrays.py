@@ -30,9 +30,9 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.genes)
 
-    def of_terms(self, start: int, stop: int) -> "Pairs":
+    def of_terms(self, start: int, stop: int) -> Pairs:
         first, last = np.searchsorted(self.terms, (start, stop))
         return Pairs(self.genes[first:last], self.terms[first:last])
 
-    def where(self, keep: Bools) -> "Pairs":
+    def where(self, keep: Bools) -> Pairs:
         return Pairs(self.genes[keep], self.terms[keep])

@@ -4,16 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 # Past this, the single thread that reads the file is the bottleneck and more only cost memory.
 MOST_THREADS = 8
 
 
-def threaded_map(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+def threaded_map[Item, Outcome](work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
     """Like `map`, in order. Unlike `Executor.map`, it holds only a few items at a time."""
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     pending: deque[Future[Outcome]] = deque()

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
+lazy from pydantic import ValidationError
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
@@ -19,6 +20,8 @@ from challenge.submissions.scoring import score_again
 from scoring.errors import InputError
 from scoring.folder.overview import overview
 from scoring.folder.private import BuiltChallenge
+lazy from anonymize import build as builder
+lazy from anonymize.config import Snapshot, describe, read_config, validate
 
 SETTINGS_FILE = "challenge.toml"
 PREVIEW_LINES, PREVIEW_WIDTH = 6, 160
@@ -27,7 +30,7 @@ PREVIEW_LINES, PREVIEW_WIDTH = 6, 160
 def request_build(
     challenge: Challenge,
     actor: User | None,
-    files: Iterable["File[Any]"],
+    files: Iterable[File[Any]],
     snapshot: dict[str, Any] | None = None,
     earlier: Build | None = None,
 ) -> Build:
@@ -78,11 +81,6 @@ def run_build(build_id: int) -> None:
 
 
 def _run_builder(build: Build, sources: Path, out: Path) -> BuiltChallenge:
-    from pydantic import ValidationError
-
-    from anonymize import build as builder
-    from anonymize.config import Snapshot, describe, read_config, validate
-
     def progress(step: str) -> None:
         print(step, flush=True)
         Build.objects.filter(pk=build.pk, state=Build.State.PENDING).update(message=step)

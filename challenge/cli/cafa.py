@@ -1,7 +1,6 @@
 """`funcarena cafa`, whose arguments are those of cafaeval."""
 
 import logging
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -10,13 +9,21 @@ import click
 from challenge.cli import parameters
 from challenge.home import home_folder
 from scoring.errors import InputError
+lazy from scoring.cafa import inputs, tables
+lazy from scoring.cafa.accretion import accretion_of_all
+lazy from scoring.cafa.branches import read_branches
+lazy from scoring.cafa.cache import cached_branches
+lazy from scoring.cafa.curves import draw_curves
+lazy from scoring.cafa.evaluate import Evaluation, evaluate, prediction_files
+lazy from scoring.cafa.sweep import Rules
+lazy from scoring.cafa.thresholds import Thresholds
 
 
-def _file(name: str, help: str) -> Callable[[parameters.Command], parameters.Command]:
+def _file(name: str, help: str) -> parameters.Decorator:
     return parameters.path_option(f"-{name}", "FILE", help)
 
 
-def _choice(name: str, choices: str, help: str) -> Callable[[parameters.Command], parameters.Command]:
+def _choice(name: str, choices: str, help: str) -> parameters.Decorator:
     """The first is the default."""
     return click.option(f"-{name}", type=click.Choice(choices.split()), default=choices.split()[0], help=help)
 
@@ -59,13 +66,6 @@ def cafa(
     log_level: str,
 ) -> None:
     """Compute Fmax and Smin with cafaeval's arguments, and write its files."""
-    from scoring.cafa import inputs, tables
-    from scoring.cafa.branches import read_branches
-    from scoring.cafa.cache import cached_branches
-    from scoring.cafa.evaluate import Evaluation, evaluate, prediction_files
-    from scoring.cafa.sweep import Rules
-    from scoring.cafa.thresholds import Thresholds
-
     if ia and ia_from:
         raise InputError("give -ia or -ia_from, not both")
     logging.basicConfig(format="%(levelname)s: %(message)s")
@@ -75,8 +75,6 @@ def cafa(
     ontology = cached_branches(obo_file, cache) if cache else read_branches(obo_file)
     accretion = inputs.read_accretion(ia, ontology) if ia else None
     if ia_from:
-        from scoring.cafa.accretion import accretion_of_all
-
         accretion = accretion_of_all(ontology, inputs.read_pairs(ia_from, ontology))
     evaluation = Evaluation(
         ontology,
@@ -93,8 +91,6 @@ def cafa(
     if ia_from and accretion is not None:
         tables.write_accretion(out_dir / "ia.tsv", ontology.ids, accretion)
     if plot:
-        from scoring.cafa.curves import draw_curves
-
         draw_curves(out_dir, results, norm)
     for line in tables.summary(results, norm):
         inputs.log.info(line)
@@ -104,5 +100,5 @@ def cafa(
 def _cache_folder() -> Path | None:
     try:
         return home_folder() / "cache" / "ontologies"
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return None  # A cluster job may have no home that it can write to.

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -11,12 +11,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE
-
-if TYPE_CHECKING:
-    from scoring.evaluation.leaderboard import Standing
-    from scoring.evaluation.receipt import Receipt
-    from scoring.evaluation.sets import EvaluationSet
-    from scoring.folder.private import BuiltChallenge
+lazy from scoring.evaluation.leaderboard import Standing
+lazy from scoring.evaluation.receipt import Receipt
+lazy from scoring.evaluation.sets import EvaluationSet
+lazy from scoring.folder.overview import overview
+lazy from scoring.folder.private import BuiltChallenge
+lazy from scoring.folder.release import split_category
 
 MEANS = {"mean_auc": "AUC", "mean_p20r": "P20R", "mean_auprc": "AUPRC"}
 
@@ -53,9 +53,7 @@ def show_table(title: str, header: Iterable[str], rows: Iterable[Iterable[object
     screen.print(table)
 
 
-def show_build(built: "BuiltChallenge") -> None:
-    from scoring.folder.overview import overview
-
+def show_build(built: BuiltChallenge) -> None:
     facts, accounts = overview(built), built.manifest["accounts"]
     show_table(
         "Rows of each input",
@@ -78,7 +76,7 @@ def show_build(built: "BuiltChallenge") -> None:
     print(f"Give teams {built.release.path}, and keep {built.private} to yourself.")
 
 
-def show_receipt(name: str, receipt: "Receipt") -> None:
+def show_receipt(name: str, receipt: Receipt) -> None:
     print(f"{name} is valid: {receipt['scores']:,} scores ({receipt['form']}).")
     show_ignored(name, receipt)
     if all(share == 1 for _, share in receipt["coverage"]):
@@ -94,7 +92,7 @@ def show_means(results: Iterable[dict[str, Any]]) -> None:
     show_table("Means over all terms", ["set", *MEANS.values()], rows)
 
 
-def show_ignored(name: str, receipt: "Receipt") -> None:
+def show_ignored(name: str, receipt: Receipt) -> None:
     if receipt["blank_cells"]:
         print(f"{name}: {receipt['blank_cells']:,} empty or NA cells score 0.")
     if receipt["ignored_scores"]:
@@ -104,7 +102,7 @@ def show_ignored(name: str, receipt: "Receipt") -> None:
         )
 
 
-def show_leaderboard(truth: "EvaluationSet", standings: "list[Standing]") -> None:
+def show_leaderboard(truth: EvaluationSet, standings: list[Standing]) -> None:
     overall = [row for row in standings if row.category == ALL_TERMS]
     overall.sort(key=lambda row: (row.rank is None, row.rank or 0, row.entry))
     rows = (
@@ -123,9 +121,7 @@ def show_leaderboard(truth: "EvaluationSet", standings: "list[Standing]") -> Non
     _show_cafa(truth.name, [row.entry for row in overall], standings)
 
 
-def _show_cafa(set_name: str, entries: list[str], standings: "list[Standing]") -> None:
-    from scoring.folder.release import split_category
-
+def _show_cafa(set_name: str, entries: list[str], standings: list[Standing]) -> None:
     found = {
         (row.entry, split_category(row.category)[0]): row.statistics for row in standings if "fmax" in row.statistics
     }

@@ -6,11 +6,18 @@ import threading
 from pathlib import Path
 
 import click
+lazy import httpx
+lazy from django.conf import settings
 
 from challenge.cli import parameters
 from challenge.cli.site import LOOPBACK
 from challenge.startup import load_django, prepare_site
 from scoring.errors import InputError
+lazy from challenge.celery import app
+lazy from challenge.hosting.backup import restore_backup, write_backup
+lazy from challenge.jobs.models import Queue
+lazy from challenge.jobs.pulse import machines_on_duty
+lazy from challenge.jobs.worker import start_polling, start_sweeping
 
 
 @click.command()
@@ -20,12 +27,6 @@ def worker(queues: tuple[str, ...], sweep: bool) -> None:
     """Run a Celery worker. It needs the site's database, broker and storage."""
     load_django()
     logging.captureWarnings(True)
-    from django.conf import settings
-
-    from challenge.celery import app
-    from challenge.jobs.models import Queue
-    from challenge.jobs.worker import start_polling, start_sweeping
-
     queues = queues or tuple(Queue.values)
     if not settings.REDIS_URL:
         raise InputError("set REDIS_URL; without it, `funcarena serve` runs the jobs itself")
@@ -45,8 +46,6 @@ def worker(queues: tuple[str, ...], sweep: bool) -> None:
 def sweep() -> None:
     """Keep re-queuing lost jobs and closing rounds."""
     load_django()
-    from challenge.jobs.worker import start_sweeping
-
     start_sweeping()
     threading.Event().wait()
 
@@ -57,16 +56,12 @@ def sweep() -> None:
 def health(part: str, port: int) -> None:
     """Succeed if that part of the site is alive on this machine."""
     if part == "web":
-        import httpx
-
         try:
             alive = httpx.get(f"http://{LOOPBACK}:{port}/healthz", trust_env=False).json()["database"]
-        except (httpx.HTTPError, ValueError, KeyError):
+        except httpx.HTTPError, ValueError, KeyError:
             alive = False
     else:
         load_django()
-        from challenge.jobs.pulse import machines_on_duty
-
         alive = machines_on_duty(here=True).get(part)
     sys.exit(0 if alive else f"{part} is not alive on this machine")
 
@@ -76,8 +71,6 @@ def health(part: str, port: int) -> None:
 def backup(file: Path) -> None:
     """Write the whole site to one archive, even while it runs."""
     load_django()
-    from challenge.hosting.backup import write_backup
-
     rows, files = write_backup(file)
     print(f"Wrote {rows:,} rows and {files:,} files to {file}. It holds private data.")
 
@@ -87,8 +80,6 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Restore a backup into an empty site."""
     load_django()
-    from challenge.hosting.backup import restore_backup
-
     rows, files = restore_backup(file)
     prepare_site()
     print(f"Restored {rows:,} rows and {files:,} files.")

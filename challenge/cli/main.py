@@ -1,4 +1,4 @@
-"""The `funcarena` command. Each command imports what it needs when it runs, so that all start fast."""
+"""The `funcarena` command. Its modules import lazily, so that every command starts fast."""
 
 import signal
 import sys

@@ -7,6 +7,18 @@ import click
 from challenge.cli import parameters
 from scoring.errors import InputError
 from scoring.methods.catalogue import METHODS
+lazy from anonymize.build import build as build_challenge
+lazy from anonymize.config import read_config
+lazy from challenge.cli import display
+lazy from challenge.cli.study_output import deliver_standards
+lazy from scoring.evaluation.compare import entry_names, score_file, write_results
+lazy from scoring.evaluation.leaderboard import leaderboard
+lazy from scoring.evaluation.receipt import make_receipt
+lazy from scoring.folder.private import BuiltChallenge
+lazy from scoring.folder.release import Release
+lazy from scoring.formats.predictions.read import read_predictions
+lazy from scoring.formats.predictions.write import write_predictions, writer_for
+lazy from scoring.methods.catalogue import run_method
 
 
 @click.command()
@@ -18,10 +30,6 @@ def build(settings: Path, out: Path) -> None:
     Run again, it keeps genes, aliases and split, adds new prospective sets, gold standards and tiers,
     and refuses changed training inputs.
     """
-    from anonymize.build import build as build_challenge
-    from anonymize.config import read_config
-    from challenge.cli import display
-
     config = read_config(settings)
     with display.steps() as progress:
         built = build_challenge(config, out, progress)
@@ -40,11 +48,6 @@ def build(settings: Path, out: Path) -> None:
 @click.option("--data", metavar="NAME", help="The data set for guilt-by-association.")
 def predict(method: str, folder: Path, out: Path, data: str | None) -> None:
     """Run a shipped method on a release."""
-    from challenge.cli import display
-    from scoring.folder.release import Release
-    from scoring.formats.predictions.write import write_predictions, writer_for
-    from scoring.methods.catalogue import run_method
-
     writer_for(out)
     release = Release(folder)
     with display.steps() as progress:
@@ -62,11 +65,6 @@ def predict(method: str, folder: Path, out: Path, data: str | None) -> None:
 @parameters.prediction_file
 def check(folder: Path, file: Path) -> None:
     """Validate a prediction file as the site would."""
-    from challenge.cli import display
-    from scoring.evaluation.receipt import make_receipt
-    from scoring.folder.release import Release
-    from scoring.formats.predictions.read import read_predictions
-
     release = Release(folder)
     receipt = make_receipt(release, read_predictions(file, release.genes, release.terms))
     display.show_receipt(str(file), receipt)
@@ -79,11 +77,6 @@ def check(folder: Path, file: Path) -> None:
 @click.option("--set", "sets", metavar="NAME", multiple=True, help="Only this set; may be repeated.")
 def score(folder: Path, files: tuple[Path, ...], out: Path | None, sets: tuple[str, ...]) -> None:
     """Score prediction files on every evaluation set, and compare them."""
-    from challenge.cli import display
-    from scoring.evaluation.compare import entry_names, score_file, write_results
-    from scoring.evaluation.leaderboard import leaderboard
-    from scoring.folder.private import BuiltChallenge
-
     built = BuiltChallenge(folder)
     if unknown := set(sets) - set(built.sets):
         raise InputError(f"there is no set {min(unknown)!r}; choose from {', '.join(built.sets)}")
@@ -105,6 +98,4 @@ def score(folder: Path, files: tuple[Path, ...], out: Path | None, sets: tuple[s
     if out:
         print(f"Wrote {out / 'terms.tsv'} and {out / 'categories.tsv'}.")
     if built.standards and not sets:
-        from challenge.cli.study_output import deliver_standards
-
         deliver_standards(built, entry_names(files), out)

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+type Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 # Unchecked here, since the readers name a missing or unreadable file themselves.
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def path(name: str, metavar: str, help: str | None = None) -> Callable[[Command], Command]:
+def path(name: str, metavar: str, help: str | None = None) -> Decorator:
     """An argument. It takes one or more if the metavar ends in an ellipsis."""
     several = metavar.endswith("...")
     return click.argument(name, metavar=metavar, type=PATH, help=help, required=True, nargs=-1 if several else 1)
 
 
-def path_option(flag: str, metavar: str, help: str, **options: Any) -> Callable[[Command], Command]:
+def path_option(flag: str, metavar: str, help: str, **options: Any) -> Decorator:
     return click.option(flag, metavar=metavar, type=PATH, help=help, **options)
 
 
-def out(metavar: str, help: str) -> Callable[[Command], Command]:
+def out(metavar: str, help: str) -> Decorator:
     return path_option("--out", metavar, help, required=True)
 
 

@@ -3,15 +3,20 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy import time
+lazy from datetime import datetime
 
 import click
 
 from challenge.cli import parameters
 from scoring.errors import InputError
-
-if TYPE_CHECKING:
-    from challenge.client.site import Site
+lazy from challenge.cli import display
+lazy from challenge.cli.display import show_table
+lazy from challenge.client.site import Site, site_address
+lazy from challenge.client.transfer import cached_release, fetch_release, send_file, unpack_release
+lazy from scoring.folder.release import Release
+lazy from scoring.formats.predictions.read import read_predictions
 
 challenge_argument = click.argument("slug", metavar="CHALLENGE", help="Its short name, as in its address.")
 wait_option = click.option("--wait", is_flag=True, help="Wait until it is scored; fail if it is not.")
@@ -24,8 +29,6 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @json_option
 def login(url: str, token: str | None, as_json: bool) -> None:
     """Check an API token, and remember it for the other commands."""
-    from challenge.client.site import Site, site_address
-
     if not token:
         print(f"Create a token at {site_address(url)}/account/tokens/new/", file=sys.stderr)
     site = Site(url, token or click.prompt("Token", hide_input=True, err=True))
@@ -41,9 +44,6 @@ def login(url: str, token: str | None, as_json: bool) -> None:
 @json_option
 def download(slug: str, out: Path | None, as_json: bool) -> None:
     """Download, verify and unpack a challenge's release. Run again, it resumes."""
-    from challenge.client.site import Site
-    from challenge.client.transfer import fetch_release, unpack_release
-
     folder = (out or Path(slug)) / "release"
     if folder.exists():
         raise InputError("this exists already; choose another folder with --out", folder)
@@ -62,11 +62,6 @@ def download(slug: str, out: Path | None, as_json: bool) -> None:
 @json_option
 def submit(slug: str, file: Path, method: str | None, outside_data: str | None, wait: bool, as_json: bool) -> None:
     """Check a prediction file, then upload it. Run again after an interruption, it resumes."""
-    from challenge.client.site import Site
-    from challenge.client.transfer import cached_release, send_file
-    from scoring.folder.release import Release
-    from scoring.formats.predictions.read import read_predictions
-
     site = Site.remembered()
     release = Release(cached_release(site, slug))
     read_predictions(file, release.genes, release.terms)
@@ -84,9 +79,6 @@ def submit(slug: str, file: Path, method: str | None, outside_data: str | None, 
 @json_option
 def status(slug: str, number: int | None, wait: bool, as_json: bool) -> None:
     """Show your quota and submissions, or one receipt. With --wait alone, wait for the latest."""
-    from challenge.cli.display import show_table
-    from challenge.client.site import Site
-
     site = Site.remembered()
     if number:
         return _report(site, slug, number, wait, as_json)
@@ -112,11 +104,7 @@ def status(slug: str, number: int | None, wait: bool, as_json: bool) -> None:
     )
 
 
-def _report(site: "Site", slug: str, number: int, wait: bool, as_json: bool) -> None:
-    import time
-
-    from challenge.cli import display
-
+def _report(site: Site, slug: str, number: int, wait: bool, as_json: bool) -> None:
     path = f"challenges/{slug}/submissions/{number}/"
     submission = site.get(path)
     if wait and submission["pending"]:
@@ -147,6 +135,4 @@ def _quota_text(quota: dict[str, Any]) -> str:
 
 
 def _local(moment: str) -> str:
-    from datetime import datetime
-
     return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M:%S %Z}"

@@ -6,6 +6,14 @@ import click
 
 from challenge.cli import parameters
 from scoring.errors import InputError
+lazy from anonymize.config import AnnotationRules
+lazy from challenge.cli import display
+lazy from scoring.folder.private import BuiltChallenge
+lazy from scoring.formats.predictions.write import write_predictions, writer_for
+lazy from scoring.report.browser import Browser
+lazy from scoring.report.entries import entries_of_files
+lazy from scoring.report.evidence import make_evidence
+lazy from scoring.report.make import make_report
 
 
 @click.command()
@@ -18,13 +26,6 @@ from scoring.errors import InputError
 @parameters.path_option("--unified", "FILE", "Also write all the unified scores, as a prediction file.")
 def report(folder: Path, files: tuple[Path, ...], out: Path, first: tuple[Path, ...], unified: Path | None) -> None:
     """Write the analyses of the MouseFunc paper for these entries."""
-    from anonymize.config import AnnotationRules
-    from challenge.cli import display
-    from scoring.folder.private import BuiltChallenge
-    from scoring.formats.predictions.write import write_predictions, writer_for
-    from scoring.report.entries import entries_of_files
-    from scoring.report.make import make_report
-
     built, inputs = BuiltChallenge(folder), [*files, *first]
     if missing := [file for file in inputs if not file.is_file()]:
         raise InputError("there is no such file", missing[0])
@@ -49,10 +50,6 @@ def report(folder: Path, files: tuple[Path, ...], out: Path, first: tuple[Path, 
 @parameters.path_option("--genes", "FILE", "An outside list: a gene a line, or gene and yes or no.")
 def evidence(folder: Path, report: Path, term: str, out: Path, genes: Path | None) -> None:
     """Show the data behind one term's predictions, and test them."""
-    from scoring.folder.private import BuiltChallenge
-    from scoring.report.browser import Browser
-    from scoring.report.evidence import make_evidence
-
     if out.resolve() == report.resolve():
         raise InputError("the evidence would replace the report; name another folder", out)
     for finding in make_evidence(BuiltChallenge(folder), Browser(report), term, out, genes):

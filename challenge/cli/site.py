@@ -5,13 +5,22 @@ import socket
 import sys
 from collections.abc import Callable
 from pathlib import Path
+lazy from tempfile import TemporaryDirectory
 
 import click
+lazy from django.conf import settings
 
 from challenge.cli import parameters
 from challenge.home import home_folder
 from challenge.startup import prepare_site
 from scoring.errors import InputError
+lazy from challenge.accounts.services import setup_link
+lazy from challenge.challenges.local import publish_folder
+lazy from challenge.demo.fill import fill_site
+lazy from challenge.jobs.models import Queue
+lazy from challenge.jobs.pulse import machines_on_duty
+lazy from challenge.jobs.worker import start_polling, start_sweeping, stop_loops
+lazy from challenge.processes import start_child
 
 LOOPBACK = "127.0.0.1"
 # Where the site was last served, so that `publish` can link to it.
@@ -28,8 +37,6 @@ def serve(port: int, host: str) -> None:
     """
 
     def greet() -> None:
-        from challenge.accounts.services import setup_link
-
         if link := setup_link():
             print(f"Create the administrator with this one-time link:\n  {link}")
 
@@ -40,19 +47,14 @@ def serve(port: int, host: str) -> None:
 @parameters.port
 def demo(port: int) -> None:
     """Serve a throwaway site that is filled with simulated challenges."""
-    from tempfile import TemporaryDirectory
-
-    def fill() -> None:
-        from challenge.demo.fill import fill_site
-
-        fill_site()
 
     # The demo never touches a real site, whatever the environment says.
     for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL", "FUNCARENA_S3_BUCKET"):
         os.environ.pop(name, None)
     with TemporaryDirectory(prefix="funcarena-demo-", ignore_cleanup_errors=True) as home:
         os.environ["FUNCARENA_HOME"] = home
-        _serve(LOOPBACK, port, fill)
+        # Named only once Django is loaded, since that name imports the models.
+        _serve(LOOPBACK, port, lambda: fill_site())
 
 
 @click.command()
@@ -71,11 +73,6 @@ def publish(folder: Path, slug: str | None, organizer: str | None, days: float, 
     if (address := home_folder() / ADDRESS_FILE).exists():
         os.environ.setdefault("FUNCARENA_URL", address.read_text())
     prepare_site()
-    from django.conf import settings
-
-    from challenge.challenges.local import publish_folder
-    from challenge.jobs.pulse import machines_on_duty
-
     challenge = publish_folder(folder, slug=slug, organizer=organizer, days=days, draft=draft)
     print(f"{challenge.title} is at {settings.SITE_URL}{challenge.get_absolute_url()} ({challenge.visibility}).")
     if not any(machines_on_duty().values()):
@@ -89,12 +86,6 @@ def _serve(host: str, port: int, when_up: Callable[[], None]) -> None:
         raise InputError(f"cannot listen on {host}:{port} ({error.strerror}); try another --port") from None
     os.environ.setdefault("FUNCARENA_URL", f"http://{LOOPBACK}:{port}")
     prepare_site()
-    from django.conf import settings
-
-    from challenge.jobs.models import Queue
-    from challenge.jobs.worker import start_polling, start_sweeping, stop_loops
-    from challenge.processes import start_child
-
     (settings.HOME / ADDRESS_FILE).write_text(settings.SITE_URL)
     with start_child("challenge.server", f"{host}:{port}") as server:
         if not settings.REDIS_URL:

@@ -1,15 +1,36 @@
 """Commands for gold standards that grow, laboratory assays, and the robustness of a leaderboard."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from challenge.cli import parameters
 from scoring.errors import InputError
-
-if TYPE_CHECKING:
-    from scoring.standards.files import Naming
+lazy from anonymize.config import AnnotationRules
+lazy from anonymize.knowledge import Knowledge
+lazy from anonymize.standards import derive_from_files, laboratory_order, naming_within, open_naming, table_names
+lazy from challenge.cli import display, study_output
+lazy from scoring.assays.growth import growth_assay
+lazy from scoring.assays.petite import petite_assay
+lazy from scoring.evaluation.compare import entry_names
+lazy from scoring.folder.private import BuiltChallenge
+lazy from scoring.folder.release import Release
+lazy from scoring.formats.account import Account
+lazy from scoring.formats.ontologies import read_ontology
+lazy from scoring.methods.one_term import TermMethods, by_gene
+lazy from scoring.standards.curves import Labels
+lazy from scoring.standards.derive import released_standard
+lazy from scoring.standards.files import (
+    Naming,
+    ranking_table,
+    read_confirmed,
+    read_outcomes,
+    read_standard,
+    unused_rows,
+)
+lazy from scoring.standards.lists import compare_files
+lazy from scoring.standards.robustness import robustness_of_files
+lazy from scoring.standards.study import study_findings, train, trainable
 
 study = click.Group("study", help="Predict one function, choose genes to test, and grow its gold standard.")
 assay = click.Group("assay", help="Turn laboratory measurements into a verdict for each gene.")
@@ -42,10 +63,6 @@ def standards(
     standard: Path, files: tuple[Path, ...], out: Path, identifiers: Path | None, columns: str, ensemble: bool
 ) -> None:
     """Compare ranked gene lists under each version of a gold standard."""
-    from challenge.cli import study_output
-    from scoring.evaluation.compare import entry_names
-    from scoring.standards.lists import compare_files
-
     findings = compare_files(standard, entry_names(files), _naming(identifiers, columns), ensemble)
     study_output.deliver(findings, out, [standard, *files])
 
@@ -57,11 +74,6 @@ def standards(
 @click.option("--set", "set_name", metavar="NAME", help="Default: the first, held-out.")
 def robustness(folder: Path, files: tuple[Path, ...], out: Path, set_name: str | None) -> None:
     """Show how often entries keep their order when known positives are hidden."""
-    from challenge.cli import study_output
-    from scoring.evaluation.compare import entry_names
-    from scoring.folder.private import BuiltChallenge
-    from scoring.standards.robustness import robustness_of_files
-
     built = BuiltChallenge(folder)
     if set_name is not None and set_name not in built.sets:
         raise InputError(f"there is no set {set_name!r}; choose from {', '.join(built.sets)}")
@@ -93,11 +105,6 @@ def derive(
     experimental: bool,
 ) -> None:
     """Derive a gold standard from a term: each snapshot adds a tier."""
-    from anonymize.config import AnnotationRules
-    from anonymize.standards import derive_from_files, table_names
-    from challenge.cli import study_output
-    from scoring.formats.ontologies import read_ontology
-
     tiers = dict(map(_tier_and_file, snapshots))
     if len(tiers) < len(snapshots):
         raise InputError("two snapshots would give their tiers one name; name them as in 2017=FILE")
@@ -117,12 +124,6 @@ def derive(
 @expression_option
 def rank(method: str, folder: Path, term: str, out: Path, expression: tuple[str, ...]) -> None:
     """Rank a release's genes for one term, from its released annotations."""
-    from scoring.folder.release import Release
-    from scoring.methods.one_term import TermMethods, by_gene
-    from scoring.standards.curves import Labels
-    from scoring.standards.derive import released_standard
-    from scoring.standards.files import ranking_table
-
     release = Release(folder)
     methods, known = TermMethods(release, expression), released_standard(release, term).versions[0]
     ranking = by_gene(methods.rank(method.lower(), *Labels.of(known, release.genes.names)), release.genes.names)
@@ -150,15 +151,6 @@ def run(
     expression: tuple[str, ...],
 ) -> None:
     """Train the three methods on each version of a standard, compare them, and lay out the next plates."""
-    from anonymize.knowledge import Knowledge
-    from anonymize.standards import laboratory_order, naming_within
-    from challenge.cli import display, study_output
-    from scoring.folder.private import BuiltChallenge
-    from scoring.formats.account import Account
-    from scoring.methods.one_term import TermMethods
-    from scoring.standards.files import read_outcomes, read_standard, unused_rows
-    from scoring.standards.study import study_findings, train, trainable
-
     built = BuiltChallenge(folder)
     methods, known = TermMethods(built.release, expression), Knowledge.load(built)
     naming, accounts = (
@@ -187,10 +179,6 @@ def run(
 @identifier_columns
 def grow(standard: Path, files: tuple[Path, ...], tier: str, out: Path, identifiers: Path | None, columns: str) -> None:
     """Make confirmed genes the next tier of a standard."""
-    from challenge.cli import study_output
-    from scoring.formats.account import Account
-    from scoring.standards.files import read_confirmed, read_standard
-
     naming, accounts = _naming(identifiers, columns), [Account("", path) for path in (standard, *files)]
     before = read_standard(accounts[0], naming)
     confirmed = {gene for account in accounts[1:] for gene in read_confirmed(account, naming)}
@@ -205,9 +193,6 @@ def grow(standard: Path, files: tuple[Path, ...], tier: str, out: Path, identifi
 @wild_type_option
 def petite(file: Path, out: Path, wild_type: str) -> None:
     """Test petite frequencies against wild type. FILE has gene, petite, and total or grande."""
-    from challenge.cli import study_output
-    from scoring.assays.petite import petite_assay
-
     study_output.deliver_verdicts(petite_assay(file, wild_type), out, [file])
 
 
@@ -218,15 +203,10 @@ def petite(file: Path, out: Path, wild_type: str) -> None:
 @wild_type_option
 def growth(file: Path, out: Path, layout: Path | None, wild_type: str) -> None:
     """Class growth defects in glycerol against glucose. FILE has plate, medium, well, gene, time and density."""
-    from challenge.cli import study_output
-    from scoring.assays.growth import growth_assay
-
     study_output.deliver_verdicts(growth_assay(file, layout, wild_type), out, [file, layout or file])
 
 
-def _naming(identifiers: Path | None, columns: str) -> "Naming":
-    from anonymize.standards import open_naming, table_names
-
+def _naming(identifiers: Path | None, columns: str) -> Naming:
     return open_naming(table_names(identifiers, columns))
 
 

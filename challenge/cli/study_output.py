@@ -11,6 +11,7 @@ from scoring.formats.account import Account
 from scoring.standards.files import standard_table, unused_rows
 from scoring.standards.findings import Findings
 from scoring.standards.standard import Standard
+lazy from scoring.standards.study import entry_findings, term_scores
 
 MOST_ROWS = 60
 
@@ -24,8 +25,6 @@ def deliver(findings: Findings, out: Path, inputs: Iterable[Path]) -> None:
 
 def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Path | None) -> None:
     """Prediction files under the challenge's own gold standards."""
-    from scoring.standards.study import entry_findings, term_scores
-
     scored = {name: one for name, one in built.standards.items() if one.term in built.release.terms.names}
     terms = [attached.term for attached in scored.values()]
     columns = {entry: term_scores(built.release, file, terms) for entry, file in files.items() if terms}

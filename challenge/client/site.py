@@ -7,14 +7,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
 
-Outcome = TypeVar("Outcome")
 PAUSES = (0.5, 1, 2, 4, 8, 15)
 
 
@@ -38,7 +37,7 @@ class Site:
             return cls(url, token)
         try:
             return cls(**json.loads(_login_file().read_text()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             raise InputError("run `funcarena login URL` first, or set FUNCARENA_SITE and FUNCARENA_TOKEN") from None
 
     def remember(self) -> None:
@@ -85,13 +84,13 @@ def checked(response: httpx.Response) -> httpx.Response:
     try:
         reply = response.json()
         message = reply.get("detail") or "; ".join(f"{field}: {' '.join(errors)}" for field, errors in reply.items())
-    except (ValueError, AttributeError, TypeError):
+    except ValueError, AttributeError, TypeError:
         plain = response.headers.get("Content-Type", "").startswith("text/plain")
         message = response.text.strip() if plain else f"{response.url} answered {response.status_code}"
     raise (PassingError if response.is_server_error or "Retry-After" in response.headers else InputError)(message)
 
 
-def persist(attempt: Callable[[], Outcome]) -> Outcome:
+def persist[Outcome](attempt: Callable[[], Outcome]) -> Outcome:
     for pause in PAUSES:
         try:
             return attempt()

@@ -47,7 +47,10 @@ ENTRIES = (
 
 def fill_site() -> None:
     # The simulated teams' e-mail would bury the logins.
-    console, settings.EMAIL_BACKEND = settings.EMAIL_BACKEND, "django.core.mail.backends.dummy.EmailBackend"
+    console, settings.MAILERS = (
+        settings.MAILERS,
+        {"default": {"BACKEND": "django.core.mail.backends.dummy.EmailBackend"}},
+    )
     print("This takes about a minute.\n1/3 Simulating and building two challenges", flush=True)
     passwords = {role: secrets.token_urlsafe(9) for role in ("organizer", "team")}
     organizer = create_administrator("organizer@example.org", passwords["organizer"])
@@ -68,7 +71,7 @@ def fill_site() -> None:
     for subject in (reports, studies):
         subject.add_to_demo(finished, organizer)
     _wait_for_results(finished)
-    settings.EMAIL_BACKEND = console
+    settings.MAILERS = console
 
     print(f"\nThe leaderboard: {settings.SITE_URL}{finished.get_absolute_url()}leaderboard/")
     for role, password in passwords.items():

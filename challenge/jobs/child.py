@@ -5,9 +5,13 @@ import signal
 import sys
 import tempfile
 
+lazy from django.conf import settings
+lazy from django.utils.module_loading import import_string
+
 from challenge.home import remove_leftovers
 from challenge.processes import end_with_parent, tune_for_batch_work
 from challenge.startup import load_django
+lazy from challenge.jobs.models import Job
 
 
 def main(job_id: str, scratch: str) -> None:
@@ -18,11 +22,6 @@ def main(job_id: str, scratch: str) -> None:
     # The parent removes this folder however the job ends.
     tempfile.tempdir = scratch
     load_django()
-    from django.conf import settings
-    from django.utils.module_loading import import_string
-
-    from challenge.jobs.models import Job
-
     remove_leftovers(settings.HOME)
     job = Job.objects.get(pk=job_id)
     import_string(job.kind).run(job.argument)

@@ -106,7 +106,7 @@ def _run_in_child(job: Job) -> Outcome:
         return Outcome(output.read().decode(errors="replace").replace("\0", ""), excess or failure, not excess)
 
 
-def _watch(child: "subprocess.Popen[bytes]") -> str:
+def _watch(child: subprocess.Popen[bytes]) -> str:
     """Wait until the child ends or goes past a cap. Returns which cap, if any.
 
     A resource limit would count address space that libraries reserve and never use, and would

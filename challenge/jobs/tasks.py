@@ -11,8 +11,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+lazy from kombu.exceptions import OperationalError
 
 from challenge.jobs.models import Job, Queue
+lazy from challenge.celery import work
 
 logger = logging.getLogger(__name__)
 
@@ -58,10 +60,6 @@ def wake(queue: str) -> None:
     global _quiet_until
     if not settings.REDIS_URL or time.monotonic() < _quiet_until:
         return
-    from kombu.exceptions import OperationalError
-
-    from challenge.celery import work
-
     try:
         work.apply_async((queue,), queue=queue)
     except OperationalError as error:

@@ -21,6 +21,9 @@ from challenge.uploads.services import local_file
 from scoring.errors import InputError
 from scoring.evaluation.measures import SCORER_VERSION
 from scoring.report.browser import Browser
+lazy from scoring.report.entries import Entry
+lazy from scoring.report.evidence import make_evidence
+lazy from scoring.report.make import make_report
 
 
 class Counted(NamedTuple):
@@ -78,9 +81,6 @@ def _fail(model: type[Report] | type[Evidence], pk: int, cause: str) -> None:
 
 @task(on_failure=partial(_fail, Report))
 def write_report(report_id: int) -> None:
-    from scoring.report.entries import Entry
-    from scoring.report.make import make_report
-
     pending = Report.objects.filter(pk=report_id, archive="", problem="")
     if not (report := pending.select_related("challenge__build").first()):
         return
@@ -102,8 +102,6 @@ def write_report(report_id: int) -> None:
 
 @task(on_failure=partial(_fail, Evidence))
 def write_evidence(evidence_id: int) -> None:
-    from scoring.report.evidence import make_evidence
-
     pending = Evidence.objects.filter(pk=evidence_id, archive="")
     if not (evidence := pending.select_related("report__challenge__build").first()):
         return

@@ -21,7 +21,7 @@ class StoredDocument(models.Model):
 
 
 class Reports(models.Manager["Report"]):
-    def current(self) -> "Report | None":
+    def current(self) -> Report | None:
         """The latest that is finished."""
         return self.exclude(archive="").first()
 

@@ -21,7 +21,7 @@ MOST_LISTS = 10
 
 
 def add_outside_list(
-    challenge: Challenge, actor: User, browser: Browser, term: str, title: str, file: "File[Any]"
+    challenge: Challenge, actor: User, browser: Browser, term: str, title: str, file: File[Any]
 ) -> tuple[OutsideList, GeneList]:
     if file.size > MOST_BYTES:
         raise Refused(f"A gene list may have at most {MOST_BYTES >> 20} MiB.", 413)

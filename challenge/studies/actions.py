@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.urls import reverse
@@ -21,9 +21,9 @@ from challenge.web.actions import INSIDE, ChallengeAction, Done
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account
 from scoring.standards.files import read_confirmed, unused_rows
-
-if TYPE_CHECKING:
-    from scoring.ontology import Ontology
+lazy from anonymize.standards import challenge_naming, current_term, gained_genes
+lazy from scoring.formats.obo import read_obo
+lazy from scoring.ontology import Ontology
 
 IN_STUDY = f"{INSIDE}studies/<int:study>/"
 # A list of genes is read while its sender waits.
@@ -57,8 +57,6 @@ class StartStudy(ChallengeAction):
         return list(map(self._term_id, re.findall(r"[^\s,;]+", self.cleaned_data["withhold"])))
 
     def _term_id(self, term: str) -> str:
-        from anonymize.standards import current_term
-
         # A draft is refused later. The challenge's own ids spare reading the ontology.
         if not self.challenge.published or term in open_built(self.challenge).release.terms.names:
             return term
@@ -68,9 +66,7 @@ class StartStudy(ChallengeAction):
             raise forms.ValidationError(f"{error.cause}.") from None
 
     @cached_property
-    def _ontology(self) -> "Ontology":
-        from scoring.formats.obo import read_obo
-
+    def _ontology(self) -> Ontology:
         return read_obo(open_built(self.challenge).release.path / "ontology.obo")
 
     def perform(self, **fields: Any) -> Done:
@@ -134,8 +130,6 @@ class AddTier(StudyAction):
         return Done(" ".join([f"Newly positive genes: {added:,} of {len(genes):,}.", *notes]))
 
     def _from_file(self, file: Any) -> tuple[Collection[str], list[str]]:
-        from anonymize.standards import challenge_naming
-
         if file.size > MOST_LIST_BYTES:
             raise Refused(f"A list of genes may have up to {MOST_LIST_BYTES:,} bytes.", 413)
         try:
@@ -146,8 +140,6 @@ class AddTier(StudyAction):
         return genes, unused_rows(account)
 
     def _from_site(self, kind: str, key: str) -> tuple[Collection[str], list[str]]:
-        from anonymize.standards import challenge_naming, gained_genes
-
         built = open_built(self.challenge)
         if kind == "assay":
             verdicts, naming = (

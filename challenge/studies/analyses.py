@@ -16,6 +16,13 @@ from scoring.errors import InputError
 from scoring.files import sha256_of
 from scoring.folder.private import AttachedStandard
 from scoring.standards.findings import Findings
+lazy from anonymize.knowledge import Knowledge
+lazy from anonymize.standards import laboratory_order, naming_within
+lazy from scoring.assays.growth import growth_assay
+lazy from scoring.assays.petite import petite_assay
+lazy from scoring.methods.one_term import TermMethods, by_gene
+lazy from scoring.standards.curves import Labels
+lazy from scoring.standards.study import entry_findings, study_findings, term_scores, trainable
 
 Kind, State = Analysis.Kind, Analysis.State
 # Raise this whenever a method's scores could change, so that none are reused.
@@ -58,12 +65,6 @@ def run_analysis(analysis_id: int) -> None:
 
 
 def _methods(analysis: Analysis) -> Findings:
-    from anonymize.knowledge import Knowledge
-    from anonymize.standards import laboratory_order, naming_within
-    from scoring.methods.one_term import TermMethods, by_gene
-    from scoring.standards.curves import Labels
-    from scoring.standards.study import study_findings, trainable
-
     study, inputs = analysis.study, analysis.inputs
     built, standard = open_built(study.challenge), store.load_standard(inputs["standard"])
     methods, known, trained = TermMethods(built.release, inputs["expression"]), Knowledge.load(built), {}
@@ -83,8 +84,6 @@ def _methods(analysis: Analysis) -> Findings:
 
 
 def _entries(analysis: Analysis) -> Findings:
-    from scoring.standards.study import entry_findings, term_scores
-
     study = analysis.study
     built = open_built(study.challenge)
     if study.term not in built.release.terms.names:
@@ -108,15 +107,11 @@ def _entries(analysis: Analysis) -> Findings:
 
 
 def _petite(analysis: Analysis) -> Findings:
-    from scoring.assays.petite import petite_assay
-
     with local_copy(*analysis.inputs["file"]) as path:
         return petite_assay(path, analysis.inputs["wild_type"])
 
 
 def _growth(analysis: Analysis) -> Findings:
-    from scoring.assays.growth import growth_assay
-
     inputs = analysis.inputs
     with (
         local_copy(*inputs["file"]) as path,

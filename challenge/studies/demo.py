@@ -64,7 +64,7 @@ def add_to_demo(challenge: Challenge, organizer: User) -> None:
         services.save_standard(study, organizer, standard, sources)
 
 
-def _file(name: str, table: Table) -> "ContentFile[bytes]":
+def _file(name: str, table: Table) -> ContentFile[bytes]:
     with TemporaryDirectory() as scratch:
         table.write(path := Path(scratch, name))
         return ContentFile(path.read_bytes(), name)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.files import File
 from django.db.models import QuerySet
@@ -20,13 +20,15 @@ from challenge.studies.analyses import request_analysis
 from challenge.studies.models import Analysis, Study
 from scoring.errors import InputError
 from scoring.standards.standard import Standard
-
-if TYPE_CHECKING:
-    from anonymize.knowledge import Knowledge
+lazy from anonymize.knowledge import Knowledge
+lazy from anonymize.standards import FIRST_TIER, LISTED_TIER, derive_from_challenge, naming_within, withholding_terms
+lazy from scoring.formats.account import Account
+lazy from scoring.standards.derive import find_term
+lazy from scoring.standards.files import is_gene_list, read_confirmed, read_standard, unused_rows
 
 
 def start_study(
-    challenge: Challenge, actor: User, name: str, term: str, file: "File[Any] | None", withhold: list[str]
+    challenge: Challenge, actor: User, name: str, term: str, file: File[Any] | None, withhold: list[str]
 ) -> Study:
     """What the file does not say is derived from the annotations that the challenge was built on."""
     inputs = {"file": store.store_upload(file) if file else None, "withhold": withhold}
@@ -56,9 +58,6 @@ def _fail(study_id: int, cause: str) -> None:
 
 @task(on_failure=_fail)
 def prepare_study(study_id: int) -> None:
-    from anonymize.knowledge import Knowledge
-    from scoring.standards.derive import find_term
-
     study = Study.objects.filter(pk=study_id, state=Study.State.PENDING).select_related("challenge__build").first()
     if not study:
         return
@@ -75,13 +74,9 @@ def prepare_study(study_id: int) -> None:
 
 
 def _first_standard(
-    known: "Knowledge", term: str, file: store.Source | None, withhold: list[str]
+    known: Knowledge, term: str, file: store.Source | None, withhold: list[str]
 ) -> tuple[Standard, dict[str, str], list[str]]:
     """The standard, where each of its tiers is from, and notes on the file."""
-    from anonymize.standards import FIRST_TIER, LISTED_TIER, derive_from_challenge, naming_within, withholding_terms
-    from scoring.formats.account import Account
-    from scoring.standards.files import is_gene_list, read_confirmed, read_standard, unused_rows
-
     sources = {FIRST_TIER: "The challenge's annotations"}
     if not file:
         return derive_from_challenge(known, term, withhold), sources, []
@@ -152,7 +147,7 @@ def plan_plates(study: Study, actor: User, plates: int, controls: int, expressio
 
 
 def add_assay(
-    study: Study, actor: User, kind: str, file: "File[Any]", layout: "File[Any] | None" = None, wild_type: str = ""
+    study: Study, actor: User, kind: str, file: File[Any], layout: File[Any] | None = None, wild_type: str = ""
 ) -> Analysis:
     source = store.store_upload(file)
     inputs = {"file": source, "layout": store.store_upload(layout) if layout else None, "wild_type": wild_type}

@@ -23,7 +23,7 @@ Source = list[str]
 """An uploaded file's own name, and its stored one."""
 
 
-def store_upload(file: "File[Any]") -> Source:
+def store_upload(file: File[Any]) -> Source:
     return [own_name(file), store_anew(FOLDER, file)]
 
 
@@ -81,7 +81,7 @@ def remembered(key: str, compute: Callable[[], Mapping[str, Any]]) -> Mapping[st
     return arrays
 
 
-def _packed(arrays: Mapping[str, Any]) -> "File[Any]":
+def _packed(arrays: Mapping[str, Any]) -> File[Any]:
     np.savez(content := BytesIO(), **arrays)
     return File(content)
 

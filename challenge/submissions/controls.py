@@ -14,6 +14,7 @@ from challenge.submissions.scoring import queue_scoring
 from challenge.uploads.models import Upload
 from challenge.uploads.services import append
 from scoring.methods.catalogue import CONTROLS, METHODS, run_method
+lazy from scoring.formats.predictions.write import write_predictions
 
 
 def queue_controls(challenge: Challenge) -> None:
@@ -29,8 +30,6 @@ def enter_controls(challenge_id: int) -> None:
 
 
 def _enter(challenge: Challenge, name: str) -> None:
-    from scoring.formats.predictions.write import write_predictions
-
     release = open_built(challenge).release
     with TemporaryDirectory() as scratch:
         path = Path(scratch, f"{name}.npy")

@@ -19,7 +19,7 @@ WRITING = threading.Lock()
 
 
 class Received(NamedTuple):
-    file: "UploadedFile[Any]"
+    file: UploadedFile[Any]
     at: datetime
     whole: bool = True
     """False if the connection ended before the body did."""

@@ -27,7 +27,7 @@ def plain_file_name(name: str) -> str:
     return "".join(filter(str.isprintable, name)).strip(" .")[-200:] or "predictions"
 
 
-def append(upload: Upload, chunk: "File[Any]", then: Callable[[], None] = lambda: None) -> None:
+def append(upload: Upload, chunk: File[Any], then: Callable[[], None] = lambda: None) -> None:
     """Store a chunk at the upload's offset. `then` runs in the transaction that moves the offset."""
     start, end, now = upload.offset, upload.offset + chunk.size, timezone.now()
     stored_name = default_storage.save(f"uploads/{upload.pk}/{start:012}-{secrets.token_hex(4)}", chunk)

@@ -137,5 +137,5 @@ def _file_name(header: str) -> str:
     metadata = {key: value for key, _, value in pairs}
     try:
         return b64decode(metadata.get("filename") or metadata.get("name", ""), validate=True).decode(errors="replace")
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         raise Refused("The values in Upload-Metadata must be Base64.", 400) from None

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from matplotlib.collections import LineCollection
+lazy from matplotlib.lines import Line2D
 
 from scoring.arrays import Floats
 from scoring.assays.wells import GLUCOSE, GLYCEROL, Wells
@@ -40,9 +42,6 @@ def draw_growth(wells: Wells, verdicts: Mapping[str, str], stem: Path) -> None:
 
     The panels share one pair of axes, since hundreds of Matplotlib axes take a minute to lay out.
     """
-    from matplotlib.collections import LineCollection
-    from matplotlib.lines import Line2D
-
     genes = list(verdicts)[:MOST_PANELS]
     rows, top = -(-len(genes) // PANELS_PER_ROW), float(np.nanmax(wells.densities))
     elapsed = wells.hours - wells.hours[:, :1]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.stats import mannwhitneyu
 
 from scoring.arrays import Floats
 from scoring.errors import InputError, quoted
@@ -47,8 +48,6 @@ def mutants_of(strains: Texts) -> list[str]:
 
 def p_value(mutant: Floats, wild_type: Floats) -> float | None:
     """Two-sided Mann-Whitney U. None where the replicates are so few that no outcome could be significant."""
-    from scipy.stats import mannwhitneyu  # Slow to import, and a refused file never gets here.
-
     if ALPHA * comb(len(mutant) + len(wild_type), len(mutant)) <= 2:
         return None
     if np.ptp(np.append(mutant, wild_type)) == 0:

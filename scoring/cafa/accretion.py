@@ -13,7 +13,7 @@ GENES_AT_ONCE = 2000
 
 def accretion_of_all(ontology: Branches, annotations: Annotations) -> Floats:
     pairs = (annotations.pairs_in(branch, annotations.genes_in(branch)) for branch in ontology.branches)
-    return np.concatenate(list(map(accretion, (branch.graph for branch in ontology.branches), pairs)))
+    return np.concatenate(list(map(accretion, (branch.graph for branch in ontology.branches), pairs, strict=True)))
 
 
 def accretion(graph: Graph, direct: Pairs) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from scoring.arrays import Bools, Ints
 from scoring.cafa.graph import Graph
 from scoring.formats.axis import UNKNOWN, Axis
+lazy from scoring.formats.stanzas.read import read_stanzas
 
 
 class Branch(NamedTuple):
@@ -50,8 +51,6 @@ class Branches:
 
 
 def read_branches(path: Path) -> Branches:
-    from scoring.formats.stanzas.read import read_stanzas  # A cached ontology needs no reader.
-
     terms = sorted((stanza for stanza in read_stanzas(path) if not stanza.obsolete), key=attrgetter("namespace", "id"))
     branches, first = [], 0
     for namespace, group in groupby(terms, attrgetter("namespace")):

@@ -51,7 +51,7 @@ class Graph:
             reached[new] = True
         return reached
 
-    def among(self, kept: Bools) -> "Graph":
+    def among(self, kept: Bools) -> Graph:
         """The kept terms, numbered afresh, with the edges between them."""
         inside, renumbered = kept[self.children] & kept[self.parents], np.cumsum(kept) - 1
         return Graph(int(kept.sum()), renumbered[self.children[inside]], renumbered[self.parents[inside]])

@@ -17,6 +17,9 @@ from scoring.files import whole_or_nothing
 from scoring.folder.release import Release, split_category
 from scoring.formats.axis import UNKNOWN
 from scoring.formats.tables import read_columns, write_table
+lazy from scoring.cafa.accretion import accretion_of_all
+lazy from scoring.cafa.branches import read_branches
+lazy from scoring.cafa.inputs import Annotations
 
 HIERARCHY = "hierarchy.tsv"
 COLUMNS = ("term", "parents", "weight")
@@ -102,10 +105,6 @@ def _numbers(cells: list[str], path: Path) -> Floats:
 
 def _derive_hierarchy(release: Release) -> list[list[str]]:
     """The columns of the file. A term between two of the challenge's is of a size between theirs, so is one too."""
-    from scoring.cafa.accretion import accretion_of_all  # SciPy is slow to import.
-    from scoring.cafa.branches import read_branches
-    from scoring.cafa.inputs import Annotations
-
     ontology = read_branches(release.path / "ontology.obo")
     genes, terms = read_columns(release.path / "annotations.tsv", "gene", "term")
     bits = accretion_of_all(ontology, Annotations(genes, ontology.positions(terms)))

@@ -50,7 +50,7 @@ class Scored(NamedTuple):
     values: np.ndarray[Any, Any]
     """Scores, or their levels."""
 
-    def take(self, rows: Ints | Bools | slice) -> "Scored":
+    def take(self, rows: Ints | Bools | slice) -> Scored:
         return Scored(self.targets[rows], self.terms[rows], self.values[rows])
 
 

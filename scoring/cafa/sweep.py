@@ -13,7 +13,7 @@ import numpy as np
 from scoring.arrays import Bools, Floats, Ints, Pairs
 from scoring.cafa.graph import CELLS_AT_ONCE, Graph, Grid
 from scoring.cafa.thresholds import Thresholds
-from scoring.threads import Item, Outcome, threaded_map
+from scoring.threads import threaded_map
 
 Norm = Literal["cafa", "pred", "gt"]
 Curves = dict[str, Floats]
@@ -41,7 +41,7 @@ class Benchmark:
     partial: bool
     """Whether a gene whose positives weigh nothing is left out, as under partial knowledge."""
 
-    def among(self, kept: Bools) -> "Benchmark":
+    def among(self, kept: Bools) -> Benchmark:
         """On fewer terms, which must include those of the positives."""
         renumbered, known = np.cumsum(kept) - 1, self.known.where(kept[self.known.terms])
         positives, known = (Pairs(pairs.genes, renumbered[pairs.terms]) for pairs in (self.positives, known))
@@ -61,7 +61,7 @@ class Rules(NamedTuple):
     threads: int = 0
     """At most this many; 0 for one on each core."""
 
-    def map(self, work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    def map[Item, Outcome](self, work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
         if not self.threads:
             return threaded_map(work, items)
         permits = Semaphore(self.threads)
@@ -93,7 +93,7 @@ def sweep(benchmark: Benchmark, enter_levels: Callable[[Grid, int], None], rules
             wrong += histograms.of(cells, np.flatnonzero(cells[first : first + step] > 1) + first)
         if benchmark.partial:
             wrong *= right.any(axis=2, keepdims=True)
-        return np.array(list(map(_sums, right, wrong)))
+        return np.array(list(map(_sums, right, wrong, strict=True)))
 
     totals = np.sum(list(rules.map(block_sums, range(0, benchmark.gene_count, width))), axis=0)
     curves: Curves = {}
@@ -141,8 +141,8 @@ def _sums(right: Floats, wrong: Floats) -> Floats:
     tp, fp = (np.cumsum(histogram[:, :1:-1], axis=1) for histogram in (right, wrong))
     predicted, missed = tp + fp, np.cumsum(right.sum(axis=0))[1:-1]
     precision, recall = ratio(tp, predicted), ratio(tp, right.sum(axis=1, keepdims=True))
-    n, tp, fp, precision, recall = (each.sum(axis=0)[::-1] for each in (predicted > 0, tp, fp, precision, recall))
-    return np.array([n, tp, fp, missed, precision, recall])
+    sums = [each.sum(axis=0)[::-1] for each in (predicted > 0, tp, fp, precision, recall)]
+    return np.array([*sums[:3], missed, *sums[3:]])
 
 
 def curves_of(sums: Floats, gene_count: int, norm: Norm, ending: str) -> Curves:

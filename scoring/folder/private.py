@@ -60,7 +60,7 @@ class BuiltChallenge:
         try:
             self.manifest: Manifest = json.loads((self.private / "manifest.json").read_text("utf-8"))
             version = self.manifest["format"]
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             cause = "this is not a built challenge: it needs the release/ and private/ that a build writes"
             raise InputError(cause, path) from None
         if version != FORMAT_VERSION:

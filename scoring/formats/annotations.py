@@ -146,7 +146,7 @@ class TableColumns(NamedTuple):
     evidence: int | None
 
     @classmethod
-    def of(cls, sample: list[Row]) -> "TableColumns":
+    def of(cls, sample: list[Row]) -> TableColumns:
         rows = [cells[:GAF_COLUMNS] for _, cells in sample]
         ids = Counter(at for cells in rows for at, cell in enumerate(cells) if _is_term(cell))
         go_ids = Counter(at for cells in rows for at, cell in enumerate(cells) if cell[:3].upper() == "GO:")

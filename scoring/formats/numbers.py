@@ -1,13 +1,11 @@
 """Turn cells of text into doubles, exactly as written."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
-
-Item = TypeVar("Item")
 
 # pyarrow's own list also has nan, null and #N/A, which would hide a team's bug as "unlisted".
 BLANKS = [pad + blank + tail for blank in ("", "NA", "na") for pad in ("", " ") for tail in ("", " ")]
@@ -52,7 +50,7 @@ def is_number(cell: str) -> bool:
     return True
 
 
-def first_failing(items: Sequence[Item], parse: Callable[[Sequence[Item]], object]) -> Item:
+def first_failing[Item](items: Sequence[Item], parse: Callable[[Sequence[Item]], object]) -> Item:
     """Find by halving the first item for which `parse` raises ValueError.
 
     Bulk parsers do not say where they failed, and a second, slow parser could disagree with them.

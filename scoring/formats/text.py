@@ -56,7 +56,7 @@ def leading_bytes(path: Path) -> bytes:
         raise InputError(f"cannot be read ({error.strerror})", path) from None
 
 
-def read_blocks(path: Path) -> Generator[Block, None, None]:
+def read_blocks(path: Path) -> Generator[Block]:
     line, unpacked, rest = 1, 0, b""
     # No chunk is longer than a line may be, so only a line that spans chunks can be too long.
     size = min(BLOCK_BYTES, Limit.LINE_BYTES.most)
@@ -85,7 +85,7 @@ def count_lines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
-def read_document(path: Path) -> Generator[bytes, None, None]:
+def read_document(path: Path) -> Generator[bytes]:
     """UTF-8 in chunks, for JSON and XML, which may be one long line."""
     size = 0
     with _open_utf8(path) as stream:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+lazy from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from scoring.errors import InputError
 from scoring.limits import Limit
 
@@ -50,8 +52,6 @@ def _text(cell: object) -> str:
 
 
 def _first_sheet(path: Path) -> tuple[int, list[list[Any]]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
         for index, about in enumerate(workbook.sheets_metadata):

@@ -1,13 +1,11 @@
 """The shipped methods by name. Their modules load only when one is run."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from scoring.errors import InputError
-
-if TYPE_CHECKING:
-    from scoring.arrays import Floats
-    from scoring.folder.release import Release
+lazy from scoring.arrays import Floats
+lazy from scoring.folder.release import Release
 
 
 class Method(NamedTuple):
@@ -27,7 +25,7 @@ METHODS = {
 CONTROLS = ("straw-man", "labels-only")
 
 
-def run_method(name: str, release: "Release", data: str | None = None) -> "Floats":
+def run_method(name: str, release: Release, data: str | None = None) -> Floats:
     if name not in METHODS:
         raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
     if name == GUILT and data not in release.data_kinds:

@@ -34,5 +34,5 @@ def into_unit_interval(values: Floats) -> Floats:
 def centred(values: Floats) -> tuple[Floats, Floats]:
     """Each row less its mean, with 0 for a missing value; and a one for each value that is there."""
     present = ~np.isnan(values)
-    means = np.nansum(values, axis=1) * inverse(present.sum(axis=1))
+    means = np.multiply(np.nansum(values, axis=1), inverse(present.sum(axis=1, dtype=np.float64)))
     return np.where(present, values - means[:, None], 0), present.astype(np.float64)

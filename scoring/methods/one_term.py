@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+lazy from scipy.stats import hypergeom
 
 from scoring.arrays import Bools, Floats
 from scoring.errors import InputError
@@ -87,8 +88,6 @@ def by_gene(scores: Floats, genes: list[str]) -> dict[str, float]:
 
 def hypergeometric_scores(links: relations.Connectivity, known: Bools) -> Floats:
     """−log P(X ≥ k): how surprising it is that so much of a gene's connectivity goes to the known genes."""
-    from scipy.stats import hypergeom
-
     population, successes = round(links.to_all.sum()), round(links.to_all[known].sum())
     cases, case_of = np.unique(np.rint(np.column_stack(links)).astype(np.int64), axis=0, return_inverse=True)
     hits, draws = cases.T

@@ -5,16 +5,16 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.figure import Figure
 
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
 from scoring.formats.records import without_guard
 from scoring.formats.tables import as_text, read_table, write_table
 from scoring.report.page import Contents, whole_page
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from scoring.figures import drawing
 
 CONTENTS = "contents.json"
 ROWS_SHOWN, ROWS_AT_ONCE = 40, 1000
@@ -34,9 +34,7 @@ class Document:
         self.blocks.append({"kind": "note", "text": text})
 
     @contextmanager
-    def figure(self, name: str, title: str, caption: str, height: float) -> Iterator["Figure"]:
-        from scoring.figures import drawing  # Slow to import, and pages only read documents.
-
+    def figure(self, name: str, title: str, caption: str, height: float) -> Iterator[Figure]:
         with drawing(self.folder / "figures" / name, PAGE_WIDTH, height) as figure:
             yield figure
         self.blocks.append({"kind": "figure", "name": name, "title": title, "caption": caption})
@@ -91,7 +89,7 @@ def _require_replaceable(target: Path) -> None:
         raise InputError("this is a file; name a folder", target)
     try:
         own = set(read_contents(target)["files"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         own = set()
     # File browsers leave these behind in any folder that they show.
     if others := [name for name in _files(target) if name not in own and Path(name).name != ".DS_Store"]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from scoring.arrays import Bools, Floats, Ints, Pairs
 from scoring.evaluation import ties
@@ -18,7 +19,7 @@ class Labels(NamedTuple):
     negative: Bools
 
     @classmethod
-    def of(cls, version: Version, genes: Sequence[str]) -> "Labels":
+    def of(cls, version: Version, genes: Sequence[str]) -> Labels:
         return cls(*(np.array([gene in side for gene in genes]) for side in (version.positives, version.negatives)))
 
 
@@ -59,8 +60,6 @@ def precisions(above: Ints, tied: Ints) -> Floats:
 
 def resampled_auprc(scores: Floats, labels: Labels, draws: Floats) -> Floats:
     """`draws` is genes × resamples: how often each gene was drawn. NaN where no positive was."""
-    from scipy.sparse import csr_array  # Slow to import, and pages only draw curves.
-
     steps = np.unique(-scores[labels.positive])
     # Even slots hold the genes between two positives' scores, and odd slots those that tie with one.
     slots = steps.searchsorted(-scores) + steps.searchsorted(-scores, "right")

@@ -32,7 +32,7 @@ class PairOrders(Sequence[Any]):
         names = (self.entries[end[pair]] for end in self._ends)
         return [*WAYS[way], *names, *(count / DRAWS for count in self.kept[way, pair].tolist())]
 
-    def leading(self, most: int) -> "PairOrders":
+    def leading(self, most: int) -> PairOrders:
         """Among the first entries only."""
         return PairOrders(self.entries[:most], self.kept[:, self._ends[1] < most])
 

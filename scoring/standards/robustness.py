@@ -18,6 +18,7 @@ from scoring.formats.tables import read_columns
 from scoring.standards.findings import Findings, Table
 from scoring.standards.hiding import Hiding, Placed
 from scoring.standards.pairs import DRAWS, LEAST_STUDIED, PAIR_COLUMNS, RANDOM, SHARES, WAYS, PairOrders, draws_in_order
+lazy from scoring.figures import drawing
 
 SUMMARY_COLUMNS = ("hiding", "share", "pairs_in_order", "leader_stays", "pairs_in_auprc_order", "auprc_left")
 LATER_MEASURES = ("p20r", "auprc", "auc")
@@ -146,8 +147,6 @@ def robustness_of_files(built: BuiltChallenge, truth: EvaluationSet, files: Mapp
 
 
 def _draw(summary: Table, stem: Path) -> None:
-    from scoring.figures import drawing
-
     titles = {
         "pairs_in_order": "Pairs that keep their order by rank",
         "pairs_in_auprc_order": "Pairs that keep their order by AUPRC",

@@ -6,11 +6,14 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+lazy from matplotlib.colors import to_rgb
+lazy from matplotlib.patches import Patch
 
 from scoring.arrays import Ints
 from scoring.errors import InputError
 from scoring.standards.findings import Findings, Table
 from scoring.standards.standard import Standard
+lazy from scoring.figures import drawing, short
 
 ROWS, COLUMNS = "ABCDEFGH", 12
 MUTANTS_PER_PLATE = 12
@@ -39,7 +42,9 @@ def plate_layout() -> Ints:
     the 24 wild-type wells. Correcting for rows and columns then leaves a mutant's own effect alone.
     """
     row, column = np.indices((len(ROWS), COLUMNS))
-    return np.where((row + column) % 4 == 0, -1, (column + np.array(ROW_SHIFTS)[row]) % MUTANTS_PER_PLATE)
+    mutants: Ints = (column + np.array(ROW_SHIFTS)[row]) % MUTANTS_PER_PLATE
+    mutants[(row + column) % 4 == 0] = -1
+    return mutants
 
 
 def laboratory_sheet(standard: Standard, ranking: Mapping[str, float], order: Order) -> Findings:
@@ -70,12 +75,6 @@ def laboratory_sheet(standard: Standard, ranking: Mapping[str, float], order: Or
 
 
 def _draw_plates(layout: Table, stem: Path) -> None:
-    # Every build imports this module, and few draw.
-    from matplotlib.colors import to_rgb
-    from matplotlib.patches import Patch
-
-    from scoring.figures import drawing, short
-
     size = len(ROWS) * COLUMNS
     plates = [layout.rows[start : start + size] for start in range(0, len(layout.rows), size)]
     with drawing(stem, 7.5, 2.3 * len(plates) + 0.4) as figure:

@@ -71,6 +71,6 @@ class Standard:
             raise InputError(f"the tier {quoted(name)} would leave no negative gene")
         return grown
 
-    def extends(self, earlier: "Standard") -> bool:
+    def extends(self, earlier: Standard) -> bool:
         """Whether this has all of the other's versions, unchanged, and perhaps more."""
         return self.versions[: len(earlier.versions)] == earlier.versions

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from scipy import sparse
 
 from scoring.errors import InputError
 from scoring.formats.axis import Axis
@@ -39,7 +40,7 @@ def holds_arrays(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return any(name.endswith(".npy") for name in archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, OSError, UnicodeError):
+    except zipfile.BadZipFile, NotImplementedError, OSError, UnicodeError:
         return False
 
 
@@ -57,8 +58,6 @@ def read_npz(path: Path, genes: Axis, terms: Axis) -> Predictions:
 
 
 def _load_sparse(path: Path, genes: Axis, terms: Axis) -> Any:
-    from scipy import sparse
-
     with zipfile.ZipFile(path) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         if "format.npy" not in archive.namelist():

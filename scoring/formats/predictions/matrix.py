@@ -45,7 +45,7 @@ class Scores(NamedTuple):
     blank: Bools | None
 
     @classmethod
-    def of(cls, cells: pa.Array) -> "Scores":
+    def of(cls, cells: pa.Array) -> Scores:
         values, blank = as_numpy(cells)
         return cls(values if blank is None else np.where(blank, 0.0, values), blank)
 

@@ -9,6 +9,7 @@ from scoring.formats.predictions.matrix import Predictions
 from scoring.formats.predictions.text import read_text
 from scoring.formats.text import ZIP_MAGIC, leading_bytes
 from scoring.limits import Limit
+lazy from scoring.formats.predictions.parquet import read_parquet
 
 
 def read_predictions(path: Path, genes: Axis, terms: Axis) -> Predictions:
@@ -17,8 +18,6 @@ def read_predictions(path: Path, genes: Axis, terms: Axis) -> Predictions:
     if start.startswith(b"\x93NUMPY"):
         predictions = read_npy(path, genes, terms)
     elif start.startswith(b"PAR1"):
-        from scoring.formats.predictions.parquet import read_parquet  # Slow to import.
-
         predictions = read_parquet(path, genes, terms)
     elif start.startswith(ZIP_MAGIC) and holds_arrays(path):
         predictions = read_npz(path, genes, terms)

@@ -16,7 +16,7 @@ def obograph_stanzas(path: Path) -> list[Stanza]:
         return [stanza for graph in document["graphs"] for stanza in _graph_stanzas(graph)]
     except json.JSONDecodeError as error:
         raise InputError(f"this is not valid JSON ({error.msg})", path, error.lineno) from None
-    except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
+    except KeyError, TypeError, AttributeError, ValueError, RecursionError:
         cause = "this is not OBO-graph JSON, which has `graphs` of `nodes` (id, lbl, meta) and `edges` (sub, pred, obj)"
         raise InputError(cause, path) from None
 

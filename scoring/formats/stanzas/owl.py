@@ -42,7 +42,7 @@ def _top_level(path: Path) -> Iterator[Element]:
         parser.close()
     except ParseError as error:
         raise InputError(f"this is not valid XML ({error.msg.partition(':')[0]})", path, error.position[0]) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError("this XML declares an encoding that cannot be read; save it as UTF-8", path, 1) from None
 
 

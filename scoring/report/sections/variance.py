@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import dendrogram, linkage
-from scipy.stats import spearmanr
+from scipy.stats import pearsonr, spearmanr
 
 from scoring.arrays import Floats
 from scoring.evaluation.sets import Kind
@@ -120,4 +120,4 @@ def correlations(first: Floats, second: Floats) -> tuple[int, float, float]:
     both = np.array([first, second])[:, ~np.isnan(first + second)]
     if both.shape[1] < LEAST_SHARED_TERMS or not np.ptp(both, axis=1).all():
         return both.shape[1], np.nan, np.nan
-    return both.shape[1], float(np.corrcoef(both)[0, 1]), float(spearmanr(*both).statistic)
+    return both.shape[1], float(pearsonr(*both).statistic), float(spearmanr(*both).statistic)

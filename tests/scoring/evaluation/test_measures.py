@@ -132,7 +132,7 @@ def test_results_survive_saving():
     results, file = TermResults(np.eye(9), np.arange(3.0), np.array([True, False])), io.BytesIO()
     results.save(file)
     file.seek(0)
-    assert all(map(np.array_equal, vars(TermResults.load(file)).values(), vars(results).values()))
+    assert all(map(np.array_equal, vars(TermResults.load(file)).values(), vars(results).values(), strict=True))
 
 
 def test_the_example_in_the_docstring_runs():
