@@ -15,7 +15,7 @@ from anonymize.fingerprints import fingerprint, training_fingerprints
 from anonymize.identifiers import Names, read_identifiers
 from anonymize.knowledge import Knowledge
 from anonymize.leaks import scan_release
-from anonymize.prospective import add_prospective_set
+from anonymize.prospective import account_titles, add_prospective_set
 from anonymize.standards import read_attached, write_attached
 from scoring.arrays import Bools
 from scoring.errors import InputError
@@ -60,6 +60,14 @@ def add_snapshots(built: BuiltChallenge, snapshots: Iterable[Snapshot], progress
             path.replace(built.private / "sets" / path.name)
     # Only the manifest makes a set part of the challenge, so this one step adds them all.
     write_manifest(built.private, built.manifest)
+
+
+def remove_snapshot(built: BuiltChallenge, name: str) -> None:
+    manifest, titles = built.manifest, account_titles(name)
+    manifest["sets"] = [record for record in manifest["sets"] if record["name"] != name]
+    manifest["accounts"] = [account for account in manifest["accounts"] if account["title"] not in titles]
+    write_manifest(built.private, manifest)
+    built.set_file(name).unlink()
 
 
 def _update(config: Config, out: Path, progress: Progress) -> None:

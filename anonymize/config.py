@@ -110,6 +110,7 @@ class Snapshot(EvidenceFilter):
     file: SourceFile
     ontology: SourceFile | None = None
     baseline: SourceFile | None = None
+    surely_later: bool = False
 
     @field_validator("name")
     @classmethod

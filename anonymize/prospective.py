@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from anonymize.annotations import read_later
+from anonymize.annotations import Statement, read_later
 from anonymize.config import Snapshot
 from anonymize.fingerprints import fingerprint
 from anonymize.knowledge import Knowledge
@@ -16,16 +16,28 @@ from scoring.formats.ontologies import read_ontology
 from scoring.sparse import only_rows
 
 
+class OlderSnapshotError(InputError):
+    """What an older snapshot adds is what curators have since withdrawn, which must not pass for the truth."""
+
+
+def account_titles(name: str) -> tuple[str, str]:
+    return f"prospective set {name}", f"baseline of {name}"
+
+
 def add_prospective_set(snapshot: Snapshot, known: Knowledge, private: Path, manifest: Manifest) -> None:
     """Write the set's file, and enter it in `manifest`, which the caller saves."""
     later = read_ontology(snapshot.ontology) if snapshot.ontology else known.ontology
     rules = snapshot.rules(known.rules)
-    accounts = [Account(f"prospective set {snapshot.name}", snapshot.file)]
+    titles = account_titles(snapshot.name)
+    accounts = [Account(titles[0], snapshot.file)]
     statements = read_later(snapshot.file, known.names, known.rows, later, rules, accounts[0])
+
+    if not snapshot.surely_later:
+        _check_later(snapshot, statements, known, rules.kept_codes())
 
     earlier = [(known.statements, known.rules.kept_codes())]
     if snapshot.baseline:
-        accounts.append(Account(f"baseline of {snapshot.name}", snapshot.baseline))
+        accounts.append(Account(titles[1], snapshot.baseline))
         public = read_later(snapshot.baseline, known.names, known.rows, later, known.rules, accounts[1])
         earlier.append((public, known.rules.kept_codes() | rules.kept_codes()))
     # Under both ontologies, or a new edge between terms would pass for a new annotation.
@@ -47,3 +59,16 @@ def add_prospective_set(snapshot: Snapshot, known: Knowledge, private: Path, man
             fingerprint=fingerprint(snapshot),
         )
     )
+
+
+def _check_later(snapshot: Snapshot, statements: set[Statement], known: Knowledge, codes: frozenset[str]) -> None:
+    """By content, since many files have no dates. A file of only the new rows repeats little, and passes."""
+    before, now = (
+        {(gene, term) for gene, term, code in side if code in codes} for side in (known.statements, statements)
+    )
+    new, lacking = len(now - before), len(before - now)
+    if new < min(lacking, len(now & before)):
+        cause = (
+            f"this looks older than the training annotations: it lacks {lacking:,} of their pairs and adds only {new:,}"
+        )
+        raise OlderSnapshotError(f"{cause}. If it is later all the same, set surely_later = true", snapshot.file)

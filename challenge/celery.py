@@ -37,5 +37,6 @@ def wait_for_jobs(**options: object) -> None:
 
 
 @app.task(name="work")
-def work(queue: str) -> None:
-    worker.empty_queue(queue)
+def work(lane: str) -> None:
+    if lane in worker.SLOTS:
+        worker.empty_lane(lane)

@@ -1,6 +1,7 @@
 """The site's data folder, and the secret key that lives in it unless one is given."""
 
 import os
+import re
 import secrets
 import shutil
 import time
@@ -8,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-LEFTOVER_SECONDS = 2 * 24 * 3600
+LEFTOVER_SECONDS = 24 * 3600
+UNPACKED = re.compile(r"[0-9a-f]{64}|\.draft-.*")
 
 
 def home_folder() -> Path:
@@ -19,11 +21,14 @@ def home_folder() -> Path:
     return home
 
 
-def remove_leftovers(home: Path) -> None:
-    """A process that is killed leaves its temporary files, which can be whole uploads."""
-    for path in (home / "tmp").iterdir():
+def remove_leftovers(home: Path, longest_job_seconds: float) -> None:
+    """Remove the temporary files of killed processes, and unpacked archives that nobody has read lately."""
+    unpacked = (path for path in (home / "cache").iterdir() if UNPACKED.fullmatch(path.name))
+    for path in (*unpacked, *(home / "tmp").iterdir()):
         with suppress(FileNotFoundError):
-            if time.time() - path.stat().st_mtime > LEFTOVER_SECONDS:
+            if time.time() - path.stat().st_mtime > LEFTOVER_SECONDS + longest_job_seconds:
+                # Renamed first, so that nobody takes half a folder for a whole one.
+                path = path.rename(path.with_name(f".draft-{secrets.token_hex(8)}"))
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "challenge.jobs",
     "challenge.reports",
     "challenge.results",
+    "challenge.storage",
     "challenge.studies",
     "challenge.submissions",
     "challenge.teams",
@@ -126,11 +127,14 @@ CACHES = {
 
 # No URL serves this folder. Each download goes through a view that asks the disclosure policy.
 STORAGES: dict[str, Any] = {
-    "default": {"BACKEND": "challenge.storage.DurableStorage", "OPTIONS": {"location": HOME / "files"}},
+    "default": {"BACKEND": "challenge.storage.folder.DurableStorage", "OPTIONS": {"location": HOME / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if bucket := env.str("FUNCARENA_S3_BUCKET", ""):
-    STORAGES["default"] = {"BACKEND": "challenge.bucket.BucketStorage", "OPTIONS": {"bucket_name": bucket}}
+    STORAGES["default"] = {"BACKEND": "challenge.storage.bucket.BucketStorage", "OPTIONS": {"bucket_name": bucket}}
+DISK_RESERVE_BYTES = env.int("FUNCARENA_DISK_RESERVE_BYTES", 1 << 30)
+PERSON_BYTES = env.int("FUNCARENA_PERSON_BYTES", 64 << 30)
+CHALLENGE_BYTES = env.int("FUNCARENA_CHALLENGE_BYTES", 1 << 40)
 FILE_UPLOAD_TEMP_DIR = str(HOME / "tmp")
 FILE_UPLOAD_HANDLERS = ["challenge.uploads.receiving.StampingHandler"]
 WEB_PROCESSES = env.int("FUNCARENA_WEB_PROCESSES", 2)
@@ -142,11 +146,26 @@ JOBS_AT_ONCE = env.int("FUNCARENA_JOBS_AT_ONCE", 2)
 JOB_SECONDS = env.float("FUNCARENA_JOB_SECONDS", 3600)
 JOB_MEMORY_BYTES = env.int("FUNCARENA_JOB_MEMORY_BYTES", 16 << 30)
 JOB_LEASE_SECONDS = env.int("FUNCARENA_JOB_LEASE_SECONDS", 60)
+JOB_MODULES = [
+    "challenge.accounts.mail",
+    "challenge.challenges.builds",
+    "challenge.reports.making",
+    "challenge.results.boards",
+    "challenge.results.export",
+    "challenge.studies.analyses",
+    "challenge.studies.robustness",
+    "challenge.studies.services",
+    "challenge.submissions.controls",
+    "challenge.submissions.scoring",
+]
 PERIODIC_WORK = [
     "challenge.results.boards.settle_closed_rounds",
+    "challenge.reports.making.drop_old_reports",
     "challenge.studies.robustness.measure_quiet_boards",
     "challenge.submissions.services.drop_abandoned",
+    "challenge.submissions.budgets.drop_old_refusals",
     "challenge.uploads.services.expire_unfinished",
+    "challenge.storage.discarding.remove_discarded",
 ]
 
 AUTH_USER_MODEL = "accounts.User"

@@ -13,7 +13,14 @@ from challenge.accounts import views as accounts
 from challenge.challenges import api as challenges_api
 from challenge.challenges import views as challenges
 from challenge.console import api as console_api
-from challenge.console import build_actions, challenge_actions, people_actions, round_actions
+from challenge.console import (
+    build_actions,
+    build_form,
+    challenge_actions,
+    deletion_actions,
+    people_actions,
+    round_actions,
+)
 from challenge.console import views as console
 from challenge.hosting.monitoring import health, metrics
 from challenge.reports import urls as reports
@@ -28,15 +35,18 @@ from challenge.teams import api as teams_api
 from challenge.teams import views as teams
 from challenge.uploads import tus
 from challenge.web.actions import INSIDE, actions_in, page_pattern
-from challenge.web.api import api_patterns, not_found
+from challenge.web.api import api_patterns
+from challenge.web.failures import not_found, server_error
 
 BOARD = "rounds/<int:number>/sets/<str:set>/"
 ACTIONS = (
     actions_in(
         account_actions,
         challenge_actions,
+        build_form,
         build_actions,
         round_actions,
+        deletion_actions,
         people_actions,
         team_actions,
         submission_actions,
@@ -115,7 +125,7 @@ API: dict[str, type[APIView]] = {
     **{INSIDE + route: view for route, view in CHALLENGE_API.items()},
 }
 # Swagger UI sets styles inline. Its scripts all come from this site.
-with_inline_styles = csp_override(settings.SECURE_CSP | {"style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
+with_inline_styles = csp_override({**settings.SECURE_CSP, "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
 api_docs = with_inline_styles(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 urlpatterns = [
@@ -132,4 +142,4 @@ urlpatterns = [
     path("api/v1/docs/", api_docs, name="api-docs"),
     path("api/v1/", include((api_patterns(API, ACTIONS), "api"))),
 ]
-handler404 = not_found
+handler404, handler500 = not_found, server_error

@@ -1,30 +1,37 @@
 // Shows how far a form's files have come. If the form is refused, the chosen files stay chosen.
-const form = document.querySelector("form[data-progress]");
+import { SIGNED_OUT, csrfToken, plainMessage, request, requireUnchanged } from "./sending.js";
 
-function refusalIn(request) {
-  const reply = new DOMParser().parseFromString(request.responseText, "text/html");
-  const problems = [...reply.querySelectorAll(".notice.error, .errorlist")].map((problem) => {
+function refusalIn(reply) {
+  // A 200 is the sign-in page.
+  if (reply.status === 200 || reply.status === 401) return SIGNED_OUT;
+  const page = new DOMParser().parseFromString(reply.responseText, "text/html");
+  const problems = [...page.querySelectorAll(".notice.error, .errorlist")].map((problem) => {
     const label = problem.closest(".field")?.querySelector("label").textContent.trim();
     return label ? `${label}: ${problem.textContent}` : problem.textContent;
   });
-  const plain = request.getResponseHeader("Content-Type")?.startsWith("text/plain") && request.responseText;
-  return problems.join(" ") || plain || (request.status ? `The site answered ${request.status}.` : "The connection dropped.");
+  return problems.join(" ").trim() || plainMessage(reply);
 }
 
-form.addEventListener("submit", (event) => {
+async function send(form, bar) {
+  const body = new FormData(form);
+  body.set("csrfmiddlewaretoken", csrfToken(form));
+  const onProgress = ({ loaded, total }) => { bar.value = loaded / total; };
+  const reply = await request("POST", location.href, { headers: { "X-Progress": "1" }, body, onProgress }).catch(async (error) => {
+    await requireUnchanged([...body.values()].filter((value) => value instanceof File));
+    throw new Error(`${error.message} Press the button to try again.`);
+  });
+  if (reply.status !== 204) throw new Error(refusalIn(reply));
+  return reply.getResponseHeader("Location");
+}
+
+document.querySelector("form[data-progress]")?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const [button, bar, output] = ["button", "progress", "output"].map((tag) => form.querySelector(tag));
-  const request = new XMLHttpRequest();
-  request.open("POST", location.href);
-  request.setRequestHeader("X-Progress", "1");
-  request.upload.onprogress = ({ loaded, total }) => { bar.value = loaded / total; };
-  request.onloadend = () => {
-    // A 200 is the sign-in page, after a session has ended.
-    const next = request.status === 200 ? request.responseURL : request.getResponseHeader("Location");
-    if (next) return location.assign(next);
-    [button.disabled, bar.hidden, output.hidden] = [false, true, false];
-    output.textContent = refusalIn(request);
-  };
+  const [button, bar, output] = ["button", "progress", "output"].map((tag) => event.target.querySelector(tag));
   [button.disabled, bar.hidden, output.hidden] = [true, false, true];
-  request.send(new FormData(form));
+  try {
+    location.assign(await send(event.target, bar));
+  } catch (error) {
+    [button.disabled, bar.hidden, output.hidden] = [false, true, false];
+    output.textContent = error.message;
+  }
 });

@@ -1,72 +1,89 @@
 // Sends the upload form's file with tus, so that it shows progress and survives a dropped
 // connection or a reload. Without JavaScript the form posts the file in one piece.
+import { Refusal, SIGNED_OUT, STALE_PAGE, csrfToken, plainMessage, request, requireUnchanged } from "./sending.js";
+
 const CHUNK_BYTES = 64 * 1024 * 1024;
 const MOST_FAILURES = 30;
+const CONFLICT = 409;
+const DISK_FULL = 507;
 
-class Refusal extends Error {}
-
-function call(form, method, url, headers, body, onProgress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open(method, url);
-    const always = { "Tus-Resumable": "1.0.0", "X-CSRFToken": form.csrfmiddlewaretoken.value };
-    for (const [name, value] of Object.entries({ ...always, ...headers })) request.setRequestHeader(name, value);
-    request.upload.onprogress = onProgress;
-    request.onerror = () => reject(new Error("The connection dropped."));
-    request.onload = () => {
-      if (request.status < 400 || (method === "HEAD" && request.status < 500)) return resolve(request);
-      const json = request.getResponseHeader("Content-Type") === "application/json";
-      const message = json ? JSON.parse(request.responseText).detail : `The site answered ${request.status}.`;
-      // 409 means that the site is at another offset, which the next attempt asks for.
-      reject(request.status < 500 && request.status !== 409 ? new Refusal(message) : new Error(message));
-    };
-    request.send(body);
-  });
-}
-
-async function locate(form, file, bookmark) {
-  const known = localStorage.getItem(bookmark);
-  if (known) {
-    const state = await call(form, "HEAD", known);
-    if (state.status === 200) return [known, state];
+class Upload {
+  constructor(form, show) {
+    Object.assign(this, { form, show, file: form.file.files[0], cancelled: new AbortController() });
+    const { name, size, lastModified } = this.file;
+    this.bookmark = ["upload", form.dataset.sender, form.dataset.resumable, name, size, lastModified].join(" ");
+    this.url = localStorage.getItem(this.bookmark);
+    this.begunEarlier = Boolean(this.url);
   }
-  const name = btoa(String.fromCharCode(...new TextEncoder().encode(file.name)));
-  const headers = { "Upload-Length": file.size, "Upload-Metadata": `filename ${name}` };
-  const state = await call(form, "POST", form.dataset.resumable, headers);
-  const url = new URL(state.getResponseHeader("Location")).pathname;
-  localStorage.setItem(bookmark, url);
-  return [url, state];
-}
 
-// A submission starts with the texts of the one before it, which are what the form showed.
-async function describe(form, page) {
-  const texts = [...form.querySelectorAll("textarea")];
-  if (texts.every((text) => text.value === text.defaultValue)) return;
-  const body = new URLSearchParams(texts.map((text) => [text.name, text.value]));
-  await call(form, "POST", `/api/v1${page}describe/`, {}, body);
-}
-
-async function send(form, file, show) {
-  const bookmark = ["upload", form.dataset.resumable, file.name, file.size, file.lastModified].join(" ");
-  for (let failures = 0; ; ) {
-    try {
-      let [url, state] = await locate(form, file, bookmark);
-      while (!state.getResponseHeader("Submission-Page")) {
-        const offset = Number(state.getResponseHeader("Upload-Offset"));
-        const headers = { "Upload-Offset": offset, "Content-Type": "application/offset+octet-stream" };
-        const chunk = file.slice(offset, offset + CHUNK_BYTES);
-        state = await call(form, "PATCH", url, headers, chunk, (event) => show(offset + event.loaded));
-        failures = 0;
+  async send() {
+    for (this.failures = 0; ; ) {
+      try {
+        return await this.attempt();
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        await requireUnchanged([this.file]);
+        if (++this.failures > MOST_FAILURES) throw new Error(`${error.message} Press Upload to go on from here.`);
+        this.show(`${error.message} Trying again…`);
+        await new Promise((resume) => {
+          setTimeout(resume, Math.min(this.failures, 10) * 1000);
+          this.cancelled.signal.onabort = resume;
+        });
       }
-      await describe(form, state.getResponseHeader("Submission-Page"));
-      localStorage.removeItem(bookmark);
-      return state.getResponseHeader("Submission-Page");
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      if (++failures > MOST_FAILURES) throw new Error(`${error.message} Press Upload to go on from here.`);
-      form.querySelector("output").textContent = `${error.message} Trying again…`;
-      await new Promise((resume) => setTimeout(resume, Math.min(failures, 10) * 1000));
     }
+  }
+
+  async attempt() {
+    let state = await this.locate();
+    // Before any chunk, so that the submission has its texts from the moment that it exists.
+    const texts = [...this.form.querySelectorAll("textarea")].map((text) => [text.name, text.value]);
+    await this.call("POST", `${this.url}/describe/`, { body: new URLSearchParams(texts) });
+    while (!state.getResponseHeader("Submission-Page")) {
+      const offset = Number(state.getResponseHeader("Upload-Offset"));
+      state = await this.call("PATCH", this.url, {
+        headers: { "Upload-Offset": offset, "Content-Type": "application/offset+octet-stream" },
+        body: this.file.slice(offset, offset + CHUNK_BYTES),
+        onProgress: ({ loaded }) => this.show("", (offset + loaded) / this.file.size),
+      });
+      this.failures = 0;
+    }
+    localStorage.removeItem(this.bookmark);
+    return state.getResponseHeader("Submission-Page");
+  }
+
+  async locate() {
+    const known = this.url && await this.call("HEAD", this.url, { allowed: [403, 404] });
+    const outdated = this.begunEarlier && known.getResponseHeader("Submission-Outdated") === "true";
+    if (known?.status === 200 && !outdated) {
+      this.begunEarlier = false;
+      return known;
+    }
+    const name = btoa(String.fromCharCode(...new TextEncoder().encode(this.file.name)));
+    const headers = { "Upload-Length": this.file.size, "Upload-Metadata": `filename ${name}` };
+    const state = await this.call("POST", this.form.dataset.resumable, { headers });
+    this.url = new URL(state.getResponseHeader("Location")).pathname;
+    this.begunEarlier = false;
+    localStorage.setItem(this.bookmark, this.url);
+    return state;
+  }
+
+  // Returns what became of the file, since its last byte may have arrived just before.
+  async discard() {
+    localStorage.removeItem(this.bookmark);
+    if (!this.url) return "Cancelled.";
+    return this.call("DELETE", this.url, { allowed: [404], signal: null }).then(() => "Cancelled.", (error) => error.message);
+  }
+
+  async call(method, url, { headers, allowed = [], ...options }) {
+    const always = { "Tus-Resumable": "1.0.0", "X-CSRFToken": csrfToken(this.form) };
+    const reply = await request(method, url, { signal: this.cancelled.signal, headers: { ...always, ...headers }, ...options });
+    if (reply.status < 400 || allowed.includes(reply.status)) return reply;
+    if (reply.status === 401) throw new Refusal(SIGNED_OUT);
+    const message = plainMessage(reply);
+    if (message.startsWith("CSRF")) throw new Refusal(STALE_PAGE);
+    // A conflict means that the site is at another offset, which the next attempt asks for.
+    const passing = reply.status === CONFLICT || (reply.status >= 500 && reply.status !== DISK_FULL);
+    throw passing ? new Error(message) : new Refusal(message);
   }
 }
 
@@ -74,18 +91,24 @@ document.querySelector("form[data-resumable]")?.addEventListener("submit", async
   event.preventDefault();
   const form = event.target;
   const [button, bar, output] = ["button", "progress", "output"].map((tag) => form.querySelector(tag));
-  const file = form.file.files[0];
-  button.disabled = true;
-  bar.hidden = false;
+  const show = (message, share) => {
+    if (share !== undefined) bar.value = share;
+    output.textContent = message || `${Math.floor(100 * bar.value)}%`;
+  };
+  const setSending = (sending) => {
+    [button.disabled, bar.hidden, form.cancel.hidden] = [sending, !sending, !sending];
+    // What the form shows is what is stored.
+    for (const text of form.querySelectorAll("textarea")) text.readOnly = sending;
+  };
+  const upload = new Upload(form, show);
+  form.cancel.onclick = () => upload.cancelled.abort(new Refusal("Cancelling…"));
+  setSending(true);
   try {
-    window.location = await send(form, file, (sent) => {
-      bar.value = sent / file.size;
-      output.textContent = `${Math.floor(100 * bar.value)}%`;
-    });
+    location.assign(await upload.send());
   } catch (error) {
-    bar.hidden = true;
-    output.textContent = error.message;
+    show(error.message);
+    if (upload.cancelled.signal.aborted) show(await upload.discard());
   } finally {
-    button.disabled = false;
+    setSending(false);
   }
 });

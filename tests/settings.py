@@ -12,6 +12,9 @@ for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL", "FUNCARE
 if url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
 
+# So that the tests also pass on a disk that is nearly full.
+os.environ["FUNCARENA_DISK_RESERVE_BYTES"] = str(16 << 20)
+
 from challenge.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

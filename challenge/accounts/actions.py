@@ -37,11 +37,15 @@ class RevokeToken(Action):
 
 class DeleteAccount(Action):
     """Your sign-in, tokens and memberships are deleted. Submissions stay with their teams, and a team that you
-    lead passes to its longest-standing member. Audit logs, which cannot change, keep your address."""
+    lead passes to its longest-standing member. Audit logs keep your address, and so does a challenge where
+    it limits how you may take part again."""
 
     route, url_name, heading, button = "account/delete/", "delete-account", "Delete your account", "Delete my account"
     irreversible = True
     email = forms.EmailField(label="To confirm, type your e-mail address")
+
+    def obstacle(self) -> str:
+        return services.why_not_delete(self.user)
 
     def perform(self, **fields: Any) -> Done:
         if fields["email"].lower() != self.user.email.lower():

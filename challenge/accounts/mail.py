@@ -6,25 +6,33 @@ from typing import Any
 from django.conf import settings
 from django.core.mail import EmailMessage, send_mail
 from django.core.mail.backends import console
+from django.urls import reverse
 
+from challenge.jobs.models import Lane
 from challenge.jobs.tasks import task
 
 
-def notify(addresses: Iterable[str], subject: str, text: str, path: str) -> None:
-    """Queue one message for each address, so that nobody learns another's, and a retry repeats none."""
+def notify(addresses: Iterable[str], subject: str, text: str, page: str, *keys: str | int) -> None:
+    """Queue one message for each address, so that nobody learns another's, and a retry repeats none.
+
+    It ends with a link to the named page. The job works that out, since doing so imports every view.
+    """
     subject = f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{' '.join(subject.split())}"
     for address in addresses:
-        queue_mail(address, subject, f"{text}\n\n{settings.SITE_URL}{path}\n")
+        queue_mail(address, subject, text, page, *keys)
 
 
-def queue_mail(address: str, subject: str, body: str) -> None:
-    deliver.enqueue([address, subject, body], "Send an e-mail")
+def queue_mail(address: str, subject: str, body: str, *link: str | int) -> None:
+    # Subjects take turns, so that an announcement to thousands holds up no receipt.
+    deliver.enqueue([address, subject, body, *link], "Send an e-mail", owner=subject)
 
 
 # The pauses between these attempts add up to about six hours.
-@task(isolated=False, most_attempts=13)
-def deliver(message: list[str]) -> None:
-    address, subject, body = message
+@task("send-mail", lane=Lane.MAIL, isolated=False, most_attempts=13)
+def deliver(message: list[Any]) -> None:
+    address, subject, body, *link = message
+    if link:
+        body += f"\n\n{settings.SITE_URL}{reverse(link[0], args=link[1:])}\n"
     send_mail(subject, body, None, [address])
 
 

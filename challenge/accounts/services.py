@@ -12,9 +12,10 @@ from challenge.accounts.models import NamedToken, User
 from challenge.audit.log import record
 from challenge.challenges.models import Challenge
 from challenge.jobs.models import Job
-from challenge.refusal import Refused
+from challenge.refusal import Refused, refuse_if
 from challenge.teams import services as teams
-from challenge.teams.models import Role, Seat
+from challenge.teams.eligibility import make_insider, remember_by_address
+from challenge.teams.models import Role
 
 SETUP_LINK_LIFE = timedelta(days=1)
 
@@ -40,7 +41,7 @@ def create_administrator(email: str, password: str) -> User:
     record(None, user, "became the administrator")
     # `funcarena publish` may have run before anybody could organize.
     for challenge in Challenge.objects.exclude(seats__role=Role.ORGANIZER):
-        Seat.objects.create(challenge=challenge, user=user, role=Role.ORGANIZER, saw_private_data=True)
+        make_insider(challenge, user, Role.ORGANIZER)
     return user
 
 
@@ -70,18 +71,24 @@ def allow_organizing(administrator: User, email: str, allowed: bool) -> None:
     record(None, administrator, "allowed organizing" if allowed else "stopped allowing organizing", address.email)
 
 
-@transaction.atomic
-def delete_account(user: User) -> None:
-    """Submissions belong to their team, so every leaderboard stays as it is."""
+def why_not_delete(user: User) -> str:
     if user.is_administrator:
-        raise Refused(
+        return (
             "The site needs its administrator. To pass the account on, turn two-factor sign-in off and "
             "change its e-mail address."
         )
+    return next(filter(None, map(teams.why_not_vacate, user.seats.filter(role=Role.ORGANIZER))), "")
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Submissions belong to their team, so every leaderboard stays as it is."""
+    refuse_if(why_not_delete(user))
     for seat in user.seats.exclude(role=Role.GUEST).select_related("challenge", "team"):
         if seat.role == Role.CAPTAIN and seat.team and (successor := seat.team.seats.exclude(pk=seat.pk).first()):
             teams.hand_over(seat.team, user, successor)
         teams.vacate(seat, user)
+    remember_by_address(user)
     teams.invitations_to(user).delete()
     deliver.jobs().filter(argument__0=user.email).exclude(state=Job.State.RUNNING).delete()
     record(None, user, "deleted their account")

@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 
 from challenge.accounts import services
 from challenge.accounts.models import NamedToken, User
+from challenge.challenges.models import Challenge
 from challenge.refusal import Refused
-from challenge.teams.services import invitations_to
+from challenge.teams.services import invitations_to, why_not_accept
 from challenge.web.actions import address_field, signed_in
 
 
@@ -39,7 +40,9 @@ def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     context = {
         "has_orcid": bool(settings.ORCID_CLIENT_ID),
-        "invitations": invitations_to(user),
+        "invitations": [(one, why_not_accept(one, user)) for one in invitations_to(user)],
+        "why_not_delete": services.why_not_delete(user),
+        "all_challenges": Challenge.objects.all() if user.is_administrator else (),
         "seats": user.seats.select_related("challenge", "team"),
         "tokens": NamedToken.objects.filter(token__user=user).select_related("token"),
         "organizers": User.objects.filter(may_organize=True) if user.is_administrator else (),

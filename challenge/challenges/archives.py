@@ -1,5 +1,6 @@
 """A build is stored as an immutable archive named by its content, and unpacked into a cache to be read."""
 
+import os
 import shutil
 import zipfile
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 
 from challenge.challenges.models import Challenge
-from challenge.storage import store_by_content
+from challenge.storage.files import store_by_content
 from scoring.files import whole_or_nothing
 from scoring.folder.private import BuiltChallenge
 
@@ -46,7 +47,10 @@ def _open(folder: Path) -> BuiltChallenge:
 
 def unpacked(archive: str) -> Path:
     folder: Path = settings.HOME / "cache" / Path(archive).stem
-    if not folder.exists():
+    try:
+        # Its time says when it was last read. One that nobody reads is removed.
+        os.utime(folder)
+    except FileNotFoundError:
         try:
             with (
                 whole_or_nothing(folder) as draft,

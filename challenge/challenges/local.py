@@ -8,11 +8,13 @@ from django.utils.text import slugify
 
 from challenge.accounts.models import User
 from challenge.challenges.archives import open_built
-from challenge.challenges.builds import take_in
+from challenge.challenges.builds import added_snapshots, take_in
 from challenge.challenges.models import Build, Challenge
 from challenge.challenges.rounds import add_round
 from challenge.challenges.services import create_challenge, publish
 from challenge.refusal import Refused
+from challenge.teams.eligibility import make_insider
+from challenge.teams.models import Role
 from scoring.evaluation.sets import Kind
 from scoring.folder.private import BuiltChallenge
 
@@ -24,10 +26,19 @@ def publish_folder(
     built = BuiltChallenge(folder)
     slug = slugify(slug or built.release.title)[:50] or "challenge"
     challenge = Challenge.objects.filter(slug=slug).first()
-    if challenge and challenge.published:
-        _check_same_challenge(challenge, built)
-    elif not challenge:
+    if not challenge:
         challenge = create_challenge(_organizers(organizer), None, slug=slug, title=built.release.title)
+    elif challenge.published:
+        _check_same_challenge(challenge, built)
+        # The same release and truth show that it is the same challenge, whoever organizes it.
+        if organizer:
+            _check_organizers(challenge, _organizers(organizer))
+    else:
+        _check_organizers(challenge, _organizers(organizer))
+        if lacking := [added for added in added_snapshots(challenge) if added.snapshot_name not in built.sets]:
+            raise Refused(
+                f"This folder lacks the draft's {lacking[0]}. Add it to the folder, or delete it on the site."
+            )
     _take_in(challenge, built)
     if not challenge.published:
         if not challenge.rounds.exists():
@@ -47,6 +58,20 @@ def _organizers(email: str | None) -> list[User]:
     raise Refused(f"Nobody on this site has verified the address {email}.")
 
 
+def _check_organizers(challenge: Challenge, users: list[User]) -> None:
+    """Its organizers get the folder's truth, so it must be the challenge of the person who is meant."""
+    with challenge.locked():
+        organizers = challenge.seats.filter(role=Role.ORGANIZER)
+        if not organizers.exists():
+            for user in users:
+                make_insider(challenge, user, Role.ORGANIZER)
+        elif not organizers.filter(user__in=users).exists():
+            raise Refused(
+                f"{challenge.slug} is someone else's challenge. Choose another name with --slug, "
+                "or name one of its organizers with --organizer."
+            )
+
+
 def _check_same_challenge(challenge: Challenge, built: BuiltChallenge) -> None:
     current = open_built(challenge)
     sums = ((one.release.path / "SHA256SUMS").read_bytes() for one in (current, built))
@@ -60,7 +85,7 @@ def _check_same_challenge(challenge: Challenge, built: BuiltChallenge) -> None:
 def _take_in(challenge: Challenge, built: BuiltChallenge) -> None:
     with challenge.locked():
         # One without sources is left over from a run of this command that was killed.
-        challenge.builds.filter(state=Build.State.PENDING, sources={}).delete()
+        challenge.builds.filter(state=Build.State.PENDING, sources={}, removes="").delete()
         if challenge.builds.filter(state=Build.State.PENDING).exists():
             raise Refused("A build of this challenge is under way on the site. Wait until it has ended.")
         build = challenge.builds.create()

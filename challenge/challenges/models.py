@@ -9,11 +9,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from challenge.states import Stateful
+from challenge.storage.models import HoldsFiles
 from scoring.evaluation.names import WINS
 
 
 def new_salt() -> str:
     return secrets.token_hex(16)
+
+
+class Existing(models.Manager["Challenge"]):
+    def get_queryset(self) -> models.QuerySet[Challenge]:
+        return super().get_queryset().filter(deleted_at=None)
 
 
 class Challenge(models.Model):
@@ -31,6 +37,10 @@ class Challenge(models.Model):
     build = models.ForeignKey("Build", models.PROTECT, null=True, related_name="+")
     salt = models.CharField(max_length=32, default=new_salt)
     revealed_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True, help_text="An empty row stays, since the audit log refers to it.")
+    dismissed_standards = models.JSONField(default=list, help_text="Those of the build whose studies were deleted.")
+
+    objects = Existing()
 
     class Meta:
         ordering = ["-id"]
@@ -60,6 +70,11 @@ class Challenge(models.Model):
         return self.sets.filter(kind=TruthSet.Kind.LIVE).exists()
 
     @property
+    def has_revealed(self) -> bool:
+        """Whether any hidden result is out, after which nothing more can be submitted."""
+        return self.revealed_at is not None or self.sets.exclude(revealed_at=None).exists()
+
+    @property
     def job_scope(self) -> str:
         return f"challenge {self.pk}"
 
@@ -71,8 +86,8 @@ class Challenge(models.Model):
             yield
 
 
-class Build(Stateful):
-    """One run of the builder: from sources, or adding a snapshot to the challenge's current build."""
+class Build(Stateful, HoldsFiles):
+    """One run of the builder: from sources, or adding a snapshot to the current build, or removing one."""
 
     class State(models.TextChoices):
         PENDING = "pending"
@@ -80,11 +95,13 @@ class Build(Stateful):
         FAILED = "failed"
 
     REACHED_FROM = {State.DONE: (State.PENDING,), State.FAILED: (State.PENDING,)}
-
+    SHARES_FILES = True
     challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="builds")
     state = models.CharField(max_length=20, choices=State, default=State.PENDING)
     sources = models.JSONField(default=dict, help_text="Stored names by file name.")
     snapshot = models.JSONField(null=True, help_text="The keys of one [[prospective]] table.")
+    removes = models.CharField(max_length=50, blank=True, help_text="The name of a prospective set.")
+    questioned = models.BooleanField(default=False, help_text="It failed only because its snapshot looks older.")
     message = models.TextField(blank=True, help_text="The current step, or why the build failed.")
     archive = models.CharField(max_length=200, blank=True)
     release = models.CharField(max_length=200, blank=True)
@@ -99,15 +116,24 @@ class Build(Stateful):
         ]
 
     def __str__(self) -> str:
-        return f"snapshot {self.snapshot['name']}" if self.snapshot else f"build {self.pk}"
+        if self.removes:
+            return f"deletion of the snapshot {self.removes}"
+        return f"snapshot {self.snapshot_name}" if self.snapshot else f"build {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("build", args=[self.challenge.slug, self.pk])
+
+    def stored_names(self) -> list[str]:
+        return [*self.sources.values(), self.archive, self.release]
 
     @property
     def can_be_repeated(self) -> bool:
         """Whether it was made from uploaded sources, and the release may still change."""
         return bool(self.sources) and not self.snapshot and not self.challenge.published
+
+    @property
+    def snapshot_name(self) -> str:
+        return str(self.snapshot["name"]) if self.snapshot else ""
 
     @property
     def release_sha256(self) -> str:
@@ -130,6 +156,7 @@ class TruthSet(models.Model):
     digest = models.CharField(max_length=64, help_text="Keys results. Unsalted, so never shown.")
     truth_hash = models.CharField(max_length=64, blank=True)
     revealed_at = models.DateTimeField(null=True)
+    announced = models.BooleanField(default=False, help_text="Teams were told that its results are out.")
 
     class Meta:
         ordering = ["kind", "id"]

@@ -6,14 +6,15 @@ from pathlib import Path
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from challenge.accounts.mail import notify
 from challenge.accounts.models import User
 from challenge.audit.log import record
 from challenge.challenges.models import Announcement, Build, Challenge, Page, Round, TruthSet
-from challenge.refusal import Refused
+from challenge.refusal import Refused, refuse_if
+from challenge.results.boards import request_refresh
 from challenge.submissions.controls import queue_controls
+from challenge.teams.eligibility import make_insider
 from challenge.teams.models import Role
-from challenge.teams.services import team_addresses
+from challenge.teams.services import tell_teams
 
 DEFAULT_RULES = Path(__file__).with_name("default_rules.md")
 
@@ -24,7 +25,7 @@ def create_challenge(organizers: Iterable[User], actor: User | None, **fields: o
             challenge = Challenge.objects.create(**fields)
             challenge.rules.create(version=1, text=DEFAULT_RULES.read_text("utf-8"))
             for user in organizers:
-                challenge.seats.create(user=user, role=Role.ORGANIZER, saw_private_data=True)
+                make_insider(challenge, user, Role.ORGANIZER)
             record(challenge, actor, "created the challenge")
     except IntegrityError:
         raise Refused(f"The short name {fields['slug']} is taken.") from None
@@ -34,33 +35,41 @@ def create_challenge(organizers: Iterable[User], actor: User | None, **fields: o
 def edit_challenge(challenge: Challenge, actor: User, **fields: object) -> None:
     with challenge.locked():
         Challenge.objects.filter(pk=challenge.pk).update(**fields)
-        changed = (name for name, value in fields.items() if getattr(challenge, name) != value)
-        record(challenge, actor, "edited the challenge", ", ".join(changed))
+        record(challenge, actor, "edited the challenge", ", ".join(fields))
+
+
+def why_not_publish(challenge: Challenge) -> str:
+    if challenge.published:
+        return ""
+    if not challenge.build or challenge.builds.filter(state=Build.State.PENDING).exists():
+        return "Build the challenge, and wait for the build to end, before you publish it."
+    if challenge.rounds.filter(deadline__lt=timezone.now()).exists():
+        return "A round's deadline has passed already. Move it before you publish."
+    return ""
 
 
 def publish(challenge: Challenge, actor: User | None, visibility: str) -> None:
     """Also switches a published challenge between public and by invitation."""
     with challenge.locked():
+        refuse_if(why_not_publish(challenge))
         if not challenge.published:
-            if not challenge.build or challenge.builds.filter(state=Build.State.PENDING).exists():
-                raise Refused("Build the challenge, and wait for the build to end, before you publish it.")
-            if challenge.rounds.filter(deadline__lt=timezone.now()).exists():
-                raise Refused("A round's deadline has passed already. Move it before you publish.")
             queue_controls(challenge)
         challenge.visibility = visibility
         challenge.save(update_fields=["visibility"])
-        record(challenge, actor, "published the challenge", visibility)
+        record(challenge, actor, "published the challenge", f"{visibility}, with {challenge.build}")
 
 
 def reveal_set(challenge: Challenge, actor: User | None, truth: TruthSet) -> None:
     with challenge.locked():
         _require_rounds_in(challenge, (Round.Stage.JUDGING, Round.Stage.FINISHED), "the last deadline has passed")
+        if challenge.builds.filter(state=Build.State.PENDING, removes=truth.name).exists():
+            raise Refused(f"{truth} is being deleted.")
         hidden = challenge.sets.filter(pk=truth.pk, kind=TruthSet.Kind.PROSPECTIVE, revealed_at=None)
         if not hidden.update(revealed_at=timezone.now()):
             raise Refused(f"{truth} is not a hidden prospective set.")
         record(challenge, actor, "revealed a prospective set", truth)
-        subject = f"{challenge}: results on the prospective set {truth} are out"
-        notify(team_addresses(challenge), subject, "See the leaderboard:", challenge.get_absolute_url())
+        # That job tells the teams, once every entry has its result on the set.
+        request_refresh(challenge)
 
 
 def reveal_challenge(challenge: Challenge, actor: User | None) -> None:
@@ -72,7 +81,7 @@ def reveal_challenge(challenge: Challenge, actor: User | None) -> None:
         challenge.save(update_fields=["revealed_at"])
         record(challenge, actor, "revealed the challenge")
         text = "Per-term results, the real gene names and the truth are now public."
-        notify(team_addresses(challenge), f"{challenge} is revealed", text, challenge.get_absolute_url())
+        tell_teams(challenge, f"{challenge} is revealed", text)
 
 
 def _require_rounds_in(challenge: Challenge, stages: tuple[Round.Stage, ...], condition: str) -> None:
@@ -84,21 +93,22 @@ def _require_rounds_in(challenge: Challenge, stages: tuple[Round.Stage, ...], co
 def change_rules(challenge: Challenge, actor: User, text: str) -> None:
     with challenge.locked():
         current = challenge.rules.latest()
-        # Browsers send CRLF, which must not make every team accept the same rules again.
-        if text.split() != current.text.split():
-            record(
-                challenge, actor, "changed the rules", challenge.rules.create(version=current.version + 1, text=text)
-            )
+        new = challenge.rules.create(version=current.version + 1, text=text)
+        if text.split() == current.text.split():
+            # The words are the same, so nobody has to accept them again.
+            challenge.teams.filter(accepted_rules=current.version).update(accepted_rules=new.version)
+            record(challenge, actor, "changed the layout of the rules", new)
+        else:
+            record(challenge, actor, "changed the rules", new)
             note = "Accept the new version before your next download or submission."
-            notify(
-                team_addresses(challenge), f"{challenge}: the rules have changed", note, challenge.get_absolute_url()
-            )
+            tell_teams(challenge, f"{challenge}: the rules have changed", note)
 
 
 @transaction.atomic
-def save_page(page: Page, actor: User, title: str, text: str) -> None:
-    page.title, page.text = title, text
-    page.save()
+def save_page(page: Page, actor: User, **fields: str) -> None:
+    for name, value in fields.items():
+        setattr(page, name, value)
+    page.save(update_fields=list(fields) if page.pk else None)
     record(page.challenge, actor, "saved a page", page)
 
 
@@ -111,5 +121,5 @@ def delete_text(text: Page | Announcement, actor: User) -> None:
 @transaction.atomic
 def announce(challenge: Challenge, actor: User | None, title: str, text: str) -> Announcement:
     record(challenge, actor, "made an announcement", title)
-    notify(team_addresses(challenge), f"{challenge}: {title}", text, challenge.get_absolute_url())
+    tell_teams(challenge, f"{challenge}: {title}", text)
     return challenge.announcements.create(title=title, text=text)

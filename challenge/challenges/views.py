@@ -3,9 +3,11 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 
-from challenge.challenges.models import TruthSet
-from challenge.disclosure import look_up, visible_challenges
+from challenge.challenges.models import Round, TruthSet
+from challenge.disclosure import Viewer, look_up, visible_challenges
+from challenge.teams.eligibility import why_not_found
 from challenge.teams.services import invitations_to
 from challenge.web.pages import challenge_page, paged
 from scoring.evaluation.names import ranking_rule
@@ -32,7 +34,16 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     facts = viewer.challenge.build.facts if viewer.challenge.build else {}
     data = {title: [name for name, own in facts.get("data", ()) if own == kind] for kind, title in DATA_KINDS.items()}
     ranked_by = ranking_rule(viewer.challenge.rank_by)
-    return challenge_page(request, viewer, "challenges/overview.html", sets=sets, data=data, ranked_by=ranked_by)
+    context = {"sets": sets, "data": data, "ranked_by": ranked_by, "may_take_part": _may_take_part(viewer)}
+    is_open = any(one.stage == Round.Stage.OPEN for one in viewer.challenge.rounds.all())
+    return challenge_page(request, viewer, "challenges/overview.html", round_is_open=is_open, **context)
+
+
+def _may_take_part(viewer: Viewer) -> bool:
+    challenge = viewer.challenge
+    if (last := challenge.rounds.last()) and last.deadline < timezone.now():
+        return False
+    return not (viewer.user and why_not_found(challenge, viewer.user))
 
 
 @login_not_required

@@ -17,7 +17,7 @@ lazy from challenge.celery import app
 lazy from challenge.hosting.backup import restore_backup, write_backup
 lazy from challenge.jobs.models import Queue
 lazy from challenge.jobs.pulse import machines_on_duty
-lazy from challenge.jobs.worker import start_polling, start_sweeping
+lazy from challenge.jobs.worker import lanes_of, start_polling, start_sweeping, start_tidying
 
 
 @click.command()
@@ -33,10 +33,11 @@ def worker(queues: tuple[str, ...], sweep: bool) -> None:
     if unknown := set(queues) - set(Queue.values):
         raise InputError(f"there is no queue {min(unknown)!r}; choose from {', '.join(Queue.values)}")
     start_polling(list(queues))
+    start_tidying()
     if sweep:
         start_sweeping()
     # Threads suffice, since each job runs in a process of its own.
-    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE * len(queues) + 1}"]
+    options = ["--pool=threads", f"--concurrency={settings.JOBS_AT_ONCE * len(lanes_of(list(queues))) + 1}"]
     # With any of these on, Celery can stop consuming after Redis restarts.
     options += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", f"--queues={','.join(queues)}", *options])

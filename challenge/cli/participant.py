@@ -65,10 +65,8 @@ def submit(slug: str, file: Path, method: str | None, outside_data: str | None, 
     site = Site.remembered()
     release = Release(cached_release(site, slug))
     read_predictions(file, release.genes, release.terms)
-    number = send_file(site, slug, file)
     texts = {"method": method, "outside_data": outside_data}
-    if description := {key: text for key, text in texts.items() if text is not None}:
-        site.request("POST", f"challenges/{slug}/submissions/{number}/describe/", json=description)
+    number = send_file(site, slug, file, **{key: text for key, text in texts.items() if text is not None})
     _report(site, slug, number, wait, as_json)
 
 

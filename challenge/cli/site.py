@@ -19,7 +19,7 @@ lazy from challenge.challenges.local import publish_folder
 lazy from challenge.demo.fill import fill_site
 lazy from challenge.jobs.models import Queue
 lazy from challenge.jobs.pulse import machines_on_duty
-lazy from challenge.jobs.worker import start_polling, start_sweeping, stop_loops
+lazy from challenge.jobs.worker import start_polling, start_sweeping, start_tidying, stop_loops
 lazy from challenge.processes import start_child
 
 LOOPBACK = "127.0.0.1"
@@ -88,6 +88,7 @@ def _serve(host: str, port: int, when_up: Callable[[], None]) -> None:
     prepare_site()
     (settings.HOME / ADDRESS_FILE).write_text(settings.SITE_URL)
     with start_child("challenge.server", f"{host}:{port}") as server:
+        start_tidying()
         if not settings.REDIS_URL:
             start_polling(Queue.values)
             start_sweeping()

@@ -87,7 +87,8 @@ def checked(response: httpx.Response) -> httpx.Response:
     except ValueError, AttributeError, TypeError:
         plain = response.headers.get("Content-Type", "").startswith("text/plain")
         message = response.text.strip() if plain else f"{response.url} answered {response.status_code}"
-    raise (PassingError if response.is_server_error or "Retry-After" in response.headers else InputError)(message)
+    passing = response.is_server_error and response.status_code != httpx.codes.INSUFFICIENT_STORAGE
+    raise (PassingError if passing or "Retry-After" in response.headers else InputError)(message)
 
 
 def persist[Outcome](attempt: Callable[[], Outcome]) -> Outcome:

@@ -54,20 +54,34 @@ def cached_release(site: Site, slug: str) -> Path:
     return folder
 
 
-def send_file(site: Site, slug: str, path: Path) -> int:
-    """Upload with tus, and return the submission's number."""
+def send_file(site: Site, slug: str, path: Path, **description: str) -> int:
+    """Upload with tus, and return the submission's number. `description` has its method or its outside data."""
+    version = _version_of(path)
     # Keyed by content, so that a file that has changed never continues an older upload.
     identity = f"{site.url} {site.token} {slug} {path.name} {sha256_of(path)}"
     bookmark = _cache() / f"{hashlib.sha256(identity.encode()).hexdigest()}.upload"
-    size = path.stat().st_size
+    size, _ = version
+    if persist(lambda: _known_upload(site, slug, bookmark))[1].get("Submission-Outdated") == "true":
+        bookmark.unlink()
+
+    def read(file: BinaryIO, start: int, end: int, show: Show) -> Iterator[bytes]:
+        file.seek(start)
+        while file.tell() < end:
+            data = file.read(min(1 << 20, end - file.tell()))
+            if not data or _version_of(path) != version:
+                raise InputError("this changed while it was being sent, so nothing was submitted; send it again", path)
+            yield data
+            show(file.tell(), size)
 
     def step(file: BinaryIO, show: Show) -> str | None:
         upload, state = _locate_upload(site, slug, bookmark, path.name, size)
+        if description:
+            site.request("POST", f"{upload}/describe/", json=description)
         if "Submission-Id" not in state:
             start = int(state["Upload-Offset"])
             end = min(start + CHUNK_BYTES, size)
             headers = {"Content-Type": "application/offset+octet-stream", "Content-Length": str(end - start)}
-            body = _read(file, start, end, lambda position: show(position, size))
+            body = read(file, start, end, show)
             response = site.request(
                 "PATCH", upload, (409,), content=body, headers=TUS | headers | {"Upload-Offset": str(start)}
             )
@@ -83,12 +97,24 @@ def send_file(site: Site, slug: str, path: Path) -> int:
     return int(number)
 
 
-def _locate_upload(site: Site, slug: str, bookmark: Path, name: str, size: int) -> tuple[str, httpx.Headers]:
-    uploads = f"challenges/{slug}/uploads/"
+def _version_of(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _known_upload(site: Site, slug: str, bookmark: Path) -> tuple[str, httpx.Headers]:
+    """Its path is empty if there is none."""
     if bookmark.exists() and (known := bookmark.read_text()):
-        response = site.request("HEAD", uploads + known, (404,), headers=TUS)
-        if response.is_success:
-            return uploads + known, response.headers
+        upload = f"challenges/{slug}/uploads/{known}"
+        if (response := site.request("HEAD", upload, (404,), headers=TUS)).is_success:
+            return upload, response.headers
+    return "", httpx.Headers()
+
+
+def _locate_upload(site: Site, slug: str, bookmark: Path, name: str, size: int) -> tuple[str, httpx.Headers]:
+    if (known := _known_upload(site, slug, bookmark))[0]:
+        return known
+    uploads = f"challenges/{slug}/uploads/"
     metadata = {
         "Upload-Length": str(size),
         "Upload-Metadata": f"filename {b64encode(name.encode(errors='replace')).decode()}",
@@ -96,13 +122,6 @@ def _locate_upload(site: Site, slug: str, bookmark: Path, name: str, size: int) 
     response = site.request("POST", uploads, headers=TUS | metadata)
     bookmark.write_text(response.headers["Location"].rpartition("/")[2])
     return uploads + bookmark.read_text(), response.headers
-
-
-def _read(file: BinaryIO, start: int, end: int, show: Callable[[int], None]) -> Iterator[bytes]:
-    file.seek(start)
-    while data := file.read(min(1 << 20, end - file.tell())):
-        yield data
-        show(file.tell())
 
 
 def _continue_download(site: Site, path: str, part: Path, show: Show) -> None:

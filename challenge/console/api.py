@@ -17,6 +17,7 @@ class BuildSerializer(Serializer):
     id = serializers.IntegerField()
     state = serializers.CharField()
     message = serializers.CharField()
+    questioned = serializers.BooleanField(help_text="Its snapshot looks older; `confirm/` adds it all the same.")
     created_at = serializers.DateTimeField()
 
 

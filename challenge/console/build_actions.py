@@ -1,98 +1,38 @@
 """Upload source files for a worker to build. Only uploaded files are ever read: no path, no URL."""
 
-import re
+import tomllib
 from contextlib import suppress
 from typing import Any
 
-import tomli_w
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.shortcuts import get_object_or_404
-from django.utils.text import slugify
 
-from challenge.challenges.builds import SETTINGS_FILE, request_build
-from challenge.challenges.models import Build
-from challenge.storage import local_copy
+from challenge.challenges.builds import SETTINGS_FILE, request_build, why_not_build
+from challenge.console.build_settings import named_files, settings_text
+from challenge.refusal import Refused
 from challenge.web.actions import INSIDE, ChallengeAction, Done, SeveralFiles, long_text
-from scoring.errors import InputError
-from scoring.evaluation.names import RANKINGS, WINS
-from scoring.formats.text import read_lines
 
 EVIDENCE = [("any", "All but IEA and ND"), ("experimental", "Experimental codes only")]
-DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "matrix"}
 
 
 class Building(ChallengeAction):
-    def start(self, files: list[Any], snapshot: dict[str, Any] | None = None, earlier: Build | None = None) -> Done:
-        build = request_build(self.challenge, self.user, filter(None, files), snapshot, earlier)
+    def obstacle(self) -> str:
+        return why_not_build(self.challenge)
+
+    def start(
+        self, files: list[Any], snapshot: dict[str, Any] | None = None, kept: dict[str, str] | None = None
+    ) -> Done:
+        build = request_build(self.challenge, self.user, filter(None, files), snapshot, kept)
         return Done("The files are stored.", build.get_absolute_url(), build.pk)
 
 
-class BuildFromForm(Building):
-    """Text files may be compressed. Afterwards you can change any setting without uploading them again."""
-
-    route, url_name, heading, button = (
-        f"{INSIDE}builds/form/new/",
-        "build-from-form",
-        "Build from source files",
-        "Upload and build",
-    )
-    ontology = forms.FileField(help_text="OBO, OBO Graphs JSON, or OWL as RDF/XML.")
-    annotations = forms.FileField(help_text="GAF, GPAD, or a table of gene and term.")
-    evidence = forms.ChoiceField(choices=EVIDENCE, initial="any")
-    gene = forms.ChoiceField(
-        label="What counts as one gene",
-        choices=[("id", "Each id in the annotations"), ("symbol", "Each symbol, with all its products")],
-        initial="id",
-    )
-    identifiers = forms.FileField(required=False, help_text="A table of each gene's id and other names.")
-    columns = forms.CharField(
-        label="Columns of the identifier table",
-        required=False,
-        help_text="Numbers or headings, the id first, such as 1, 4, 5. Blank means all.",
-    )
-    networks = SeveralFiles(required=False, help_text="Gene, gene and an optional weight.")
-    properties = SeveralFiles(required=False, help_text="Gene and property, such as a domain or phenotype.")
-    matrices = SeveralFiles(required=False, help_text="Genes × numbers, with a header. PCL works too.")
-    file_names = forms.BooleanField(
-        label="Name the data sets after their files",
-        required=False,
-        help_text="Teams see these names, and one such as krogan2006 tells them which public data to match.",
-    )
-    held_out = forms.FloatField(label="Genes to hold out (%)", min_value=1, max_value=90, initial=10)
-    live = forms.FloatField(label="Held-out genes that feed a live board (%)", min_value=0, max_value=90, initial=0)
-    bins = forms.RegexField(
-        r"^\d{1,9}([,\s]+\d{1,9})+$",
-        label="Term sizes",
-        initial="3, 11, 31, 101, 301",
-        help_text="Each category runs from one number of training genes up to the next.",
-    )
-    rank_by = forms.ChoiceField(choices=list(RANKINGS.items()), initial=WINS)
-
-    def perform(self, **fields: Any) -> Done:
-        data = [
-            (_data_name(file.name) if fields["file_names"] else f"{kind}-{number}", kind, file)
-            for field, kind in DATA_FIELDS.items()
-            for number, file in enumerate(fields[field], 1)
-        ]
-        settings: dict[str, Any] = {
-            "title": self.challenge.title,
-            "ontology": fields["ontology"].name,
-            "annotations": {"file": fields["annotations"].name, "evidence": fields["evidence"], "gene": fields["gene"]},
-            "split": {"held_out": fields["held_out"] / 100, "live": fields["live"] / 100},
-            "terms": {"bins": list(map(int, re.findall(r"\d+", fields["bins"])))},
-            "ranking": {"by": fields["rank_by"]},
-            "data": [{"name": name, "kind": kind, "file": file.name} for name, kind, file in data],
-        }
-        if fields["identifiers"]:
-            settings["identifiers"] = {"file": fields["identifiers"].name}
-            if columns := [
-                column.strip() for column in re.split(r"[,;]|(?<=\d) +(?=\d)", fields["columns"]) if column.strip()
-            ]:
-                settings["identifiers"]["columns"] = [int(one) if one.isdecimal() else one for one in columns]
-        files = [fields[field] for field in ("ontology", "annotations", "identifiers")] + [file for *_, file in data]
-        return self.start([ContentFile(tomli_w.dumps(settings).encode(), SETTINGS_FILE), *files])
+class Rebuilding(Building):
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.builds, pk=keys["build"])
+        if not self.subject.can_be_repeated:
+            raise PermissionDenied("Only a draft's build from uploaded files can be repeated.")
 
 
 class BuildFromToml(Building):
@@ -114,27 +54,29 @@ class BuildFromToml(Building):
         return self.start([fields["settings"], *sources])
 
 
-class Rebuild(Building):
+class Rebuild(Rebuilding):
     """This makes a new build from the files that are stored already."""
 
     route, url_name, heading, button = f"{INSIDE}builds/<int:build>/again/", "rebuild", "Change a build", "Build again"
     settings = long_text("challenge.toml", rows=22)
     sources = SeveralFiles(
-        label="More files", required=False, help_text="One with the name of a stored file takes its place."
+        label="More files",
+        required=False,
+        help_text="The settings must name each. It replaces a stored file of its name.",
     )
 
     def find(self, **keys: Any) -> None:
-        self.subject = get_object_or_404(self.challenge.builds, pk=keys["build"])
-        if not self.subject.can_be_repeated:
-            raise PermissionDenied("Only a draft's build from uploaded files can be repeated.")
-        # A failed build's settings may be no text at all, and then the form starts empty.
-        with suppress(InputError), local_copy(SETTINGS_FILE, self.subject.sources[SETTINGS_FILE]) as path:
-            self.initial["settings"] = "\n".join(line for _, line in read_lines(path))
+        super().find(**keys)
+        self.initial["settings"] = settings_text(self.subject)
 
     def perform(self, **fields: Any) -> Done:
-        return self.start(
-            [ContentFile(fields["settings"].encode(), SETTINGS_FILE), *fields["sources"]], earlier=self.subject
-        )
+        # Settings that are not TOML fail in the build, which names the line.
+        with suppress(tomllib.TOMLDecodeError):
+            named = named_files(tomllib.loads(fields["settings"]))
+            if unused := [file.name for file in fields["sources"] if file.name not in named]:
+                raise Refused(f"The settings do not name {unused[0]}. Put its name in place of the old file's.", 400)
+        settings = ContentFile(fields["settings"].encode(), SETTINGS_FILE)
+        return self.start([settings, *fields["sources"]], kept=self.subject.sources)
 
 
 class AddSnapshot(Building):
@@ -156,6 +98,9 @@ class AddSnapshot(Building):
     )
     evidence = forms.ChoiceField(choices=[("", "As in the challenge"), *EVIDENCE[1:]], required=False)
 
+    def obstacle(self) -> str:
+        return why_not_build(self.challenge, snapshot={})
+
     def perform(self, **fields: Any) -> Done:
         files = {key: fields[key] for key in ("file", "ontology", "baseline") if fields[key]}
         if "baseline" in files and files["baseline"].name == files["file"].name:
@@ -166,6 +111,17 @@ class AddSnapshot(Building):
         )
 
 
-def _data_name(file_name: str) -> str:
-    stem = re.sub(r"(?i)(\.(tsv|csv|txt|tab|pcl|xlsx?|ods|gz|bz2|xz|zst|zip))+$", "", file_name)
-    return slugify(stem.replace(".", "-"))[:50] or "data"
+class ConfirmSnapshot(Building):
+    """Add a snapshot that looks older than the training annotations, because you know that it is later."""
+
+    route, url_name = f"{INSIDE}builds/<int:build>/confirm/", "confirm-snapshot"
+    heading, button = "Confirm a snapshot", "It is later: add it"
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.challenge.builds, pk=keys["build"], questioned=True)
+
+    def obstacle(self) -> str:
+        return why_not_build(self.challenge, self.subject.snapshot)
+
+    def perform(self, **fields: Any) -> Done:
+        return self.start([], self.subject.snapshot | {"surely_later": True}, self.subject.sources)

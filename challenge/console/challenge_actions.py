@@ -8,10 +8,12 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from challenge.challenges import services
-from challenge.challenges.models import Challenge, Page
+from challenge.challenges.models import Build, Challenge, Page
+from challenge.refusal import Refused
 from challenge.results.export import request_export
 from challenge.web.actions import INSIDE, Action, ChallengeAction, Done, long_text
-from challenge.web.times import zone_choices
+from challenge.web.edits import Edit
+from challenge.web.times import with_zone, zone_choices
 
 
 class Description(forms.Form):
@@ -51,14 +53,14 @@ class CreateChallenge(Description, Action):
         return reverse("home")
 
 
-class EditChallenge(Description, ChallengeAction):
+class EditChallenge(Description, Edit):
     route, url_name, heading = f"{INSIDE}edit/", "edit-challenge", "Title, summary and time zone"
 
-    def find(self, **keys: Any) -> None:
-        self.initial = {name: getattr(self.challenge, name) for name in self.fields}
+    def stored(self) -> dict[str, Any]:
+        return dict(Challenge.objects.values(*self.fields).get(pk=self.challenge.pk))
 
-    def perform(self, **fields: Any) -> Done:
-        services.edit_challenge(self.challenge, self.user, **fields)
+    def change(self, **changes: Any) -> Done:
+        services.edit_challenge(self.challenge, self.user, **changes)
         return Done("Saved.")
 
 
@@ -68,13 +70,33 @@ class Publish(ChallengeAction):
     route, url_name, heading, button = f"{INSIDE}publish/", "publish", "Publish the challenge", "Publish"
     visibility = forms.ChoiceField(label="Who can see it", choices=Challenge.Visibility.choices[1:], initial="public")
 
+    build = forms.IntegerField(widget=forms.HiddenInput, required=False, help_text="The build that you have reviewed.")
+
     def find(self, **keys: Any) -> None:
+        self.initial["build"] = self.challenge.build_id
         if self.challenge.published:
             self.initial["visibility"] = self.challenge.visibility
 
+    def obstacle(self) -> str:
+        return services.why_not_publish(self.challenge)
+
+    def context(self) -> dict[str, Any]:
+        return super().context() | {"notice": "" if self.challenge.published else self._what_it_takes()}
+
     def perform(self, **fields: Any) -> Done:
-        services.publish(self.challenge, self.user, **fields)
-        return Done("Published.")
+        with self.challenge.locked():
+            taken = "" if self.challenge.published else self._what_it_takes()
+            if taken and fields["build"] not in (None, self.challenge.build_id):
+                raise Refused("There is a newer build than the one that this form named. Review it, and reload.")
+            services.publish(self.challenge, self.user, fields["visibility"])
+        return Done(f"Published. {taken}".strip())
+
+    def _what_it_takes(self) -> str:
+        if not (build := self.challenge.build):
+            return ""
+        made, newest = with_zone(build.created_at, self.challenge.time_zone), self.challenge.builds.defer("review")[0]
+        failed = f" The newest attempt, {newest}, failed and is not used." * (newest.state == Build.State.FAILED)
+        return f"The release is that of {build}, from {made}.{failed}"
 
 
 class RevealSet(ChallengeAction):
@@ -108,17 +130,17 @@ class RevealChallenge(ChallengeAction):
         return Done("The challenge is revealed.")
 
 
-class ChangeRules(ChallengeAction):
-    """A change makes a new version, which each team must accept before it downloads or submits again."""
+class ChangeRules(Edit):
+    """A change makes a new version. If its words differ, each team must accept it to download or submit again."""
 
     route, url_name, heading = f"{INSIDE}rules/new/", "change-rules", "Rules"
     text = long_text("Rules", rows=16, help_text="Markdown.")
 
-    def find(self, **keys: Any) -> None:
-        self.initial["text"] = self.challenge.rules.latest().text
+    def stored(self) -> dict[str, Any]:
+        return {"text": self.challenge.rules.latest().text}
 
-    def perform(self, **fields: Any) -> Done:
-        services.change_rules(self.challenge, self.user, **fields)
+    def change(self, **changes: Any) -> Done:
+        services.change_rules(self.challenge, self.user, **changes)
         return Done("Saved.")
 
 
@@ -130,20 +152,23 @@ class Text(ChallengeAction):
 class AddPage(Text):
     route, url_name, heading = f"{INSIDE}pages/new/", "add-page", "New page"
 
-    def find(self, **keys: Any) -> None:
-        self.page = Page(challenge=self.challenge)
-
     def perform(self, **fields: Any) -> Done:
-        services.save_page(self.page, self.user, **fields)
-        return Done("Saved.", self.page.get_absolute_url(), self.page.pk)
+        services.save_page(page := Page(challenge=self.challenge), self.user, **fields)
+        return Done("Saved.", page.get_absolute_url(), page.pk)
 
 
-class EditPage(AddPage):
+class EditPage(Text, Edit):
     route, url_name, heading = f"{INSIDE}pages/<int:page>/edit/", "edit-page", "Edit a page"
 
     def find(self, **keys: Any) -> None:
         self.page = get_object_or_404(self.challenge.pages, pk=keys["page"])
-        self.initial = {"title": self.page.title, "text": self.page.text}
+
+    def stored(self) -> dict[str, Any]:
+        return dict(self.challenge.pages.values(*self.fields).get(pk=self.page.pk))
+
+    def change(self, **changes: Any) -> Done:
+        services.save_page(self.page, self.user, **changes)
+        return Done("Saved.", self.page.get_absolute_url(), self.page.pk)
 
 
 class DeletePage(ChallengeAction):

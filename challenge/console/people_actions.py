@@ -4,11 +4,13 @@ from typing import Any
 
 from django import forms
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from challenge.submissions import services as submissions
 from challenge.teams import services as teams
 from challenge.teams.models import Role
 from challenge.web.actions import INSIDE, ChallengeAction, Done, address_field, long_text
+from challenge.web.edits import Edit
 
 
 class Invite(ChallengeAction):
@@ -41,48 +43,58 @@ class CancelInvitation(ChallengeAction):
 
 
 class RemoveOrganizer(ChallengeAction):
-    """They stay admitted as a guest, but can never be on a team here."""
+    """An organizer or curator becomes a guest, and can never be on a team here. A guest is no longer admitted.
+    Open invitations from or to them are cancelled."""
 
-    route, url_name, heading = (
-        f"{INSIDE}people/<int:seat>/remove/",
-        "remove-organizer",
-        "Remove an organizer or curator",
-    )
-    button, returns_to = "Remove", "challenge"
+    route, url_name, heading = f"{INSIDE}people/<int:seat>/remove/", "remove-organizer", "Remove someone"
+    button, returns_to = "Remove", "console-people"
 
     def find(self, **keys: Any) -> None:
-        self.subject = get_object_or_404(self.challenge.seats, pk=keys["seat"], role__in=(Role.ORGANIZER, Role.CURATOR))
+        self.subject = get_object_or_404(self.challenge.seats, pk=keys["seat"], team=None)
+
+    def obstacle(self) -> str:
+        return teams.why_not_vacate(self.subject)
 
     def perform(self, **fields: Any) -> Done:
+        if self.subject.role == Role.GUEST:
+            teams.remove_guest(self.subject, self.user)
+            return Done(f"{self.subject} is no longer a guest.")
         teams.vacate(self.subject, self.user)
-        return Done(f"{self.subject} is now a guest.")
+        return Done(f"{self.subject} is now a guest.", reverse("account") if self.subject.user == self.user else "")
 
 
-class Disqualify(ChallengeAction):
-    """The team can no longer submit, and its entries leave every comparison. Everyone can read the reason."""
-
-    route, url_name, heading = f"{INSIDE}teams/<int:team>/disqualify/", "disqualify", "Disqualify a team"
-    button, returns_to = "Disqualify", "console-people"
-    reason = long_text("Reason", most=2000, rows=3)
+class OnTeam(ChallengeAction):
+    returns_to = "console-people"
 
     def find(self, **keys: Any) -> None:
         self.subject = get_object_or_404(self.challenge.teams, pk=keys["team"])
 
-    def perform(self, **fields: Any) -> Done:
-        submissions.disqualify(self.subject, self.user, fields.get("reason", ""))
-        return Done(f"{self.subject} is {'disqualified' if fields else 'reinstated'}.")
+
+class Disqualify(OnTeam, Edit):
+    """The team can no longer submit, and its entries leave every comparison. Its members cannot be on another team.
+    Everyone can read the reason."""
+
+    route, url_name, heading = f"{INSIDE}teams/<int:team>/disqualify/", "disqualify", "Disqualify a team"
+    button = "Disqualify"
+    reason = long_text("Reason", most=2000, rows=3)
+
+    def stored(self) -> dict[str, Any]:
+        return {"reason": self.challenge.teams.get(pk=self.subject.pk).disqualified_for}
+
+    def change(self, **changes: Any) -> Done:
+        submissions.disqualify(self.subject, self.user, **changes)
+        return Done(f"{self.subject} is disqualified.")
 
 
-class Reinstate(Disqualify):
+class Reinstate(OnTeam):
     """The team's entries count again."""
 
-    route, url_name, heading, button = (
-        f"{INSIDE}teams/<int:team>/reinstate/",
-        "reinstate",
-        "Reinstate a team",
-        "Reinstate",
-    )
-    reason = None  # type: ignore[assignment]
+    route, url_name, heading = f"{INSIDE}teams/<int:team>/reinstate/", "reinstate", "Reinstate a team"
+    button = "Reinstate"
+
+    def perform(self, **fields: Any) -> Done:
+        submissions.disqualify(self.subject, self.user, "")
+        return Done(f"{self.subject} is reinstated.")
 
 
 class Refund(ChallengeAction):

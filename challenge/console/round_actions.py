@@ -1,6 +1,6 @@
 """Schedule rounds."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -10,7 +10,8 @@ from django.utils import timezone
 from challenge.challenges import rounds
 from challenge.challenges.models import Round
 from challenge.web.actions import INSIDE, ChallengeAction, Done
-from challenge.web.times import for_input, from_input, zone_choices
+from challenge.web.edits import Edit
+from challenge.web.times import for_input, from_input, with_zone, zone_choices
 
 TIMES = ("opens_at", "deadline")
 
@@ -33,18 +34,22 @@ class Schedule(ChallengeAction):
     )
 
     def show(self, round_: Round) -> None:
-        zone, self.shown = self.challenge.time_zone, round_
+        zone, self.times = self.challenge.time_zone, {name: getattr(round_, name) for name in TIMES}
         self.initial = {name: getattr(round_, name, None) for name in self.fields}
-        self.initial |= {name: for_input(getattr(round_, name), zone) for name in TIMES} | {"time_zone": zone}
+        self.initial |= {name: for_input(moment, zone) for name, moment in self.times.items()} | {"time_zone": zone}
         if not self.challenge.has_live_slice:
             self.fields["live_board"].widget = forms.HiddenInput()
+
+    def left_out(self) -> dict[str, Any]:
+        # With their offsets, or a zone that is sent for one time would move the other.
+        return super().left_out() | {name: moment.isoformat() for name, moment in self.times.items()}
 
     def clean(self) -> None:
         fields = self.cleaned_data
         if zone := fields.pop("time_zone", None):
             for name in set(TIMES) & fields.keys():
                 try:
-                    fields[name] = from_input(fields[name], zone, getattr(self.shown, name))
+                    fields[name] = from_input(fields[name], zone, self.times[name])
                 except ValueError as error:
                     self.add_error(name, str(error))
 
@@ -60,22 +65,40 @@ class AddRound(Schedule):
         deadline = (opens_at + timedelta(days=30)).replace(second=0, microsecond=0)
         self.show(Round(opens_at=opens_at, deadline=deadline, live_board=self.challenge.has_live_slice))
 
+    def obstacle(self) -> str:
+        return rounds.why_no_more_rounds(self.challenge)
+
     def perform(self, **fields: Any) -> Done:
         round_ = rounds.add_round(self.challenge, self.user, **fields)
         return Done(f"{round_} is scheduled.", id=round_.number)
 
 
-class EditRound(Schedule, OnRound):
-    """A deadline can move until the round's results have been shown."""
+class EditRound(Schedule, OnRound, Edit):
+    """A deadline can move until the round's results have been shown. Teams get an e-mail when it does."""
 
     route, url_name, heading = f"{INSIDE}rounds/<int:number>/edit/", "edit-round", "Change a round"
 
-    def find(self, **keys: Any) -> None:
-        super().find(**keys)
-        self.show(self.subject)
+    def start_from(self, stored: dict[str, Any]) -> None:
+        self.show(Round(**stored))
 
-    def perform(self, **fields: Any) -> Done:
-        rounds.change_round(self.subject, self.user, **fields)
+    def obstacle(self) -> str:
+        return rounds.why_not_change(self.subject)
+
+    def stored(self) -> dict[str, Any]:
+        return dict(
+            self.challenge.rounds.values(*TIMES, "daily_quota", "total_quota", "live_board").get(pk=self.subject.pk)
+        )
+
+    def shown(self, name: str, value: Any) -> str:
+        return with_zone(value, self.challenge.time_zone) if name in TIMES else super().shown(name, value)
+
+    def clean(self) -> None:
+        # The form shows no seconds, so a time that was not touched is the one that the person saw.
+        self.times = {name: datetime.fromisoformat(self.seen[name]) for name in TIMES}
+        super().clean()
+
+    def change(self, **changes: Any) -> Done:
+        rounds.change_round(self.subject, self.user, **changes)
         return Done("Saved.")
 
 
@@ -103,6 +126,9 @@ class DeleteRound(OnRound):
         "Delete",
     )
     irreversible = True
+
+    def obstacle(self) -> str:
+        return rounds.why_not_delete(self.subject)
 
     def perform(self, **fields: Any) -> Done:
         rounds.delete_round(self.subject, self.user)

@@ -23,7 +23,7 @@ from challenge.challenges.models import Challenge
 from challenge.jobs.models import Job
 from challenge.reports import demo as reports
 from challenge.studies import demo as studies
-from challenge.submissions.services import describe, submit_file
+from challenge.submissions.services import submit_file
 from challenge.teams.services import create_team
 from challenge.uploads.receiving import Received
 from scoring.errors import InputError
@@ -97,10 +97,8 @@ def _enter(challenge: Challenge, captains: list[User]) -> None:
         terms = Axis([term for term, keep in zip(release.terms.names, kept, strict=True) if keep])
         write_predictions(path, run_method(method, release, data)[:, kept], release.genes, terms)
         team = create_team(challenge, captain, name, rules_version=1)
-        submission = submit_file(
-            team, captain, Received(SimpleUploadedFile(path.name, path.read_bytes()), timezone.now())
-        )
-        describe(submission, captain, METHODS[method].summary, outside_data="")
+        file = SimpleUploadedFile(path.name, path.read_bytes())
+        submit_file(team, captain, Received(file, timezone.now()), method=METHODS[method].summary)
 
 
 def _wait_for_results(challenge: Challenge) -> None:

@@ -10,8 +10,9 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from django.apps import apps
@@ -22,6 +23,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
+from challenge.storage.files import stored_names
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
 
@@ -40,7 +42,7 @@ def write_backup(target: Path) -> tuple[int, int]:
         draft.touch(0o600)
         with zipfile.ZipFile(draft, "w") as archive:
             archive.writestr(MANIFEST, json.dumps({"migrations": migrations}))
-            # A file is stored before a row names it, and a derived one may be discarded soon after. So files are
+            # A file is stored before a row names it, and may be removed soon after that row. So files are
             # copied just before the rows and just after, once a first, long pass has left little to do.
             files = _write_new_files(archive) + _write_new_files(archive)
             return _write_rows(archive), files + _write_new_files(archive)
@@ -68,11 +70,21 @@ def _kept(models: list[type[Model]]) -> list[type[Model]]:
     return [model for model in models if model._meta.app_label not in LEFT_OUT and not model._meta.proxy]
 
 
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Read the database as it is at one moment, and hold up no writer."""
+    with connection.cursor() as cursor:
+        # Not `atomic`, which on SQLite takes the write lock.
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else "BEGIN")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
 def _write_rows(archive: zipfile.ZipFile) -> int:
     count = 0
-    with transaction.atomic(), connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with _snapshot():
         for model in _kept(apps.get_models(include_auto_created=True)):
             with io.TextIOWrapper(
                 archive.open(f"rows/{model._meta.db_table}.jsonl", "w", force_zip64=True), "utf-8"
@@ -84,16 +96,9 @@ def _write_rows(archive: zipfile.ZipFile) -> int:
     return count
 
 
-def _stored_names(folder: str) -> Iterator[str]:
-    folders, files = default_storage.listdir(folder)
-    yield from (str(PurePosixPath(folder, name)) for name in files if not name.startswith(".draft-"))
-    for name in folders:
-        yield from _stored_names(str(PurePosixPath(folder, name)))
-
-
 def _write_new_files(archive: zipfile.ZipFile) -> int:
     written = set(archive.namelist())
-    return sum(_write_file(archive, name) for name in _stored_names("") if f"files/{name}" not in written)
+    return sum(_write_file(archive, name) for name in stored_names("") if f"files/{name}" not in written)
 
 
 def _write_file(archive: zipfile.ZipFile, name: str) -> bool:

@@ -16,6 +16,7 @@ from prometheus_client.registry import Collector
 
 from challenge.jobs.models import Job, Queue
 from challenge.jobs.pulse import machines_on_duty
+from challenge.storage.disk import free_bytes, has_room
 
 BUCKET_SECONDS = (1, 2, 5, 10, 30, 60, 300, 1800)
 
@@ -26,6 +27,7 @@ def health(request: HttpRequest) -> HttpResponse:
         parts = {"database": True} | {duty: machines > 0 for duty, machines in machines_on_duty().items()}
     except DatabaseError:
         parts = {"database": False}
+    parts["disk"] = has_room()
     well = all(parts.values())
     return JsonResponse({"status": "ok" if well else "failing", **parts}, status=200 if well else 503)
 
@@ -66,4 +68,7 @@ class JobMetrics(Collector):
             times.add_metric([queue], [(most, found[most]) for most in buckets], found["time"].total_seconds())
         for duty, count in machines_on_duty().items():
             machines.add_metric([duty], count)
-        yield from (waiting, age, failures, times, machines)
+        disk = GaugeMetricFamily(
+            "funcarena_disk_free_bytes", "Free space in the web server's data folder.", free_bytes()
+        )
+        yield from (waiting, age, failures, times, machines, disk)

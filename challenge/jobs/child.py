@@ -1,17 +1,16 @@
 """The process in which one job runs."""
 
+import errno
 import os
 import signal
 import sys
 import tempfile
 
-lazy from django.conf import settings
-lazy from django.utils.module_loading import import_string
-
-from challenge.home import remove_leftovers
 from challenge.processes import end_with_parent, tune_for_batch_work
+from challenge.refusal import means_disk_full
 from challenge.startup import load_django
 lazy from challenge.jobs.models import Job
+lazy from challenge.jobs.tasks import find_task
 
 
 def main(job_id: str, scratch: str) -> None:
@@ -22,9 +21,15 @@ def main(job_id: str, scratch: str) -> None:
     # The parent removes this folder however the job ends.
     tempfile.tempdir = scratch
     load_django()
-    remove_leftovers(settings.HOME)
     job = Job.objects.get(pk=job_id)
-    import_string(job.kind).run(job.argument)
+    task = find_task(job.kind)
+    assert task is not None
+    try:
+        task.run(job.argument)
+    except Exception as error:
+        if means_disk_full(error):
+            sys.exit(errno.ENOSPC)
+        raise
 
 
 if __name__ == "__main__":

@@ -9,6 +9,19 @@ class Queue(models.TextChoices):
     GENERAL = "general"
 
 
+class Lane(models.TextChoices):
+    """Each has threads of its own, so that mail and results never wait behind an analysis."""
+
+    SCORING = "scoring"
+    MAIL = "mail"
+    RESULTS = "results"
+    ANALYSES = "analyses"
+
+    @property
+    def queue(self) -> Queue:
+        return Queue.SCORING if self == Lane.SCORING else Queue.GENERAL
+
+
 class Job(Stateful):
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -24,11 +37,13 @@ class Job(Stateful):
         State.FAILED: (State.RUNNING,),
     }
 
-    kind = models.CharField(max_length=200, help_text="The import path of the task.")
+    kind = models.CharField(max_length=200, help_text="The name of its task.")
     argument = models.JSONField()
     label = models.CharField(max_length=200)
     scope = models.CharField(max_length=100, blank=True, db_index=True, help_text="Who may read the log.")
     queue = models.CharField(max_length=20, choices=Queue)
+    lane = models.CharField(max_length=20, choices=Lane)
+    owner = models.CharField(max_length=100, blank=True, help_text="Whose turn it takes within its scope.")
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
@@ -39,7 +54,10 @@ class Job(Stateful):
 
     class Meta:
         ordering = ["-id"]
-        indexes = [models.Index(fields=["state", "due_at"])]
+        indexes = [
+            models.Index(fields=["state", "due_at"]),
+            models.Index(fields=["lane", "started_at"], name="jobs_by_lane_and_start"),
+        ]
 
     def __str__(self) -> str:
         return self.label

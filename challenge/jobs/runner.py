@@ -1,5 +1,6 @@
 """Run one job. Celery workers and the built-in worker both call `run_job`."""
 
+import errno
 import logging
 import subprocess
 import time
@@ -16,15 +17,17 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
-from challenge.jobs.models import Job
-from challenge.jobs.tasks import Task
+from challenge.jobs.models import Job, Lane
+from challenge.jobs.tasks import Task, find_task
 from challenge.processes import start_child
+from challenge.refusal import means_disk_full
+from challenge.storage.disk import has_room
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 5
+LONGEST_WAIT_FOR_DISK_SECONDS = 120
 WATCH_SECONDS = 0.03
 LOG_BYTES = 20_000
 
@@ -35,9 +38,21 @@ class Outcome(NamedTuple):
     worth_retrying: bool = True
 
 
+NO_ROOM = "the site's disk is full"
+
+
 def run_job(job: Job) -> None:
-    if claim(job):
-        finish(job, _run_with_lease(job))
+    if not claim(job):
+        return None
+    if not (task := find_task(job.kind)):
+        return finish(job, Outcome(failure=f"this release knows no job of the kind {job.kind}"))
+    try:
+        outcome = _run_with_lease(task, job)
+    except OSError as error:
+        if not means_disk_full(error):
+            raise
+        outcome = Outcome(failure=NO_ROOM)
+    return finish(job, outcome)
 
 
 def claim(job: Job) -> bool:
@@ -48,15 +63,19 @@ def claim(job: Job) -> bool:
 def finish(job: Job, outcome: Outcome, only_if: Q | None = None) -> None:
     """Record how an attempt ended, unless the job has meanwhile passed to another worker."""
     own, now = Q(attempts=job.attempts) & (only_if or Q()), timezone.now()
-    log = f"{job.log}{outcome.output}Attempt {job.attempts}: {outcome.failure or 'done'}.\n"
-    task: Task = import_string(job.kind)
+    log = f"{job.log}{outcome.output}Attempt {job.attempts}: {outcome.failure or 'done'}.\n"[-3 * LOG_BYTES :]
+    task, pause = find_task(job.kind), RETRY_SECONDS * 2 ** (job.attempts - 1)
     with transaction.atomic():
         if not outcome.failure:
             job.move(Job.State.DONE, own, log=log, finished_at=now)
-        elif outcome.worth_retrying and job.attempts < task.most_attempts:
-            pause = timedelta(seconds=RETRY_SECONDS * 2 ** (job.attempts - 1))
-            job.move(Job.State.QUEUED, own, log=log, due_at=now + pause)
-        elif job.move(Job.State.FAILED, own, log=log, finished_at=now):
+        elif outcome.failure == NO_ROOM and job.lane != Lane.ANALYSES:
+            # It waits for as long as it takes, since a round would close without an entry that had failed.
+            job.move(
+                Job.State.QUEUED, own, log=log, due_at=now + timedelta(0, min(pause, LONGEST_WAIT_FOR_DISK_SECONDS))
+            )
+        elif task and outcome.worth_retrying and job.attempts < task.most_attempts:
+            job.move(Job.State.QUEUED, own, log=log, due_at=now + timedelta(seconds=pause))
+        elif job.move(Job.State.FAILED, own, log=log, finished_at=now) and task:
             # What the job was about may be gone, and then there is nothing to mark as failed.
             with suppress(ObjectDoesNotExist):
                 task.on_failure(job.argument, outcome.failure)
@@ -67,8 +86,7 @@ def finish(job: Job, outcome: Outcome, only_if: Q | None = None) -> None:
     )
 
 
-def _run_with_lease(job: Job) -> Outcome:
-    task: Task = import_string(job.kind)
+def _run_with_lease(task: Task, job: Job) -> Outcome:
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(_run_in_child, job) if task.isolated else pool.submit(_run_here, task, job)
         while not wait([running], settings.JOB_LEASE_SECONDS / 4).done:
@@ -97,16 +115,18 @@ def _run_in_child(job: Job) -> Outcome:
         TemporaryFile(dir=scratch) as output,
         start_child("challenge.jobs.child", job.pk, scratch, stdout=output, stderr=output) as child,
     ):
-        excess, failure = _watch(child), ""
+        excess, failure = _watch(child, job), ""
         if excess:
             child.kill()
+        elif child.returncode == errno.ENOSPC:
+            failure = NO_ROOM
         elif child.returncode:
             failure = "its process was killed" if child.returncode < 0 else "an internal error occurred"
         output.seek(max(output.seek(0, 2) - LOG_BYTES, 0))
         return Outcome(output.read().decode(errors="replace").replace("\0", ""), excess or failure, not excess)
 
 
-def _watch(child: subprocess.Popen[bytes]) -> str:
+def _watch(child: subprocess.Popen[bytes], job: Job) -> str:
     """Wait until the child ends or goes past a cap. Returns which cap, if any.
 
     A resource limit would count address space that libraries reserve and never use, and would
@@ -116,6 +136,9 @@ def _watch(child: subprocess.Popen[bytes]) -> str:
     while child.poll() is None:
         if time.monotonic() > end:
             return f"it ran past the time limit of {settings.JOB_SECONDS:g} s"
+        # The reserve is for scoring and results.
+        if job.lane == Lane.ANALYSES and not has_room():
+            return NO_ROOM
         with suppress(psutil.NoSuchProcess):
             memory = process.memory_info()
             # Mapped files count as shared; the system can drop their pages at any time.

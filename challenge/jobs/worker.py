@@ -11,9 +11,12 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from challenge.jobs.models import Job, Queue
+from challenge.home import remove_leftovers
+from challenge.jobs.models import Job, Lane
 from challenge.jobs.pulse import SWEEP, beat
 from challenge.jobs.runner import Outcome, finish, run_job
+from challenge.jobs.tasks import carrying_on
+from challenge.jobs.turns import next_job
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +24,8 @@ POLL_SECONDS = 0.2
 # With a broker, polling only finds retries and what the broker lost.
 POLL_SECONDS_WITH_BROKER = 2
 SWEEP_SECONDS = 2
-SLOTS = {queue: threading.Semaphore(settings.JOBS_AT_ONCE) for queue in Queue.values}
+TIDY_SECONDS = 600
+SLOTS = {lane: threading.Semaphore(settings.JOBS_AT_ONCE) for lane in Lane.values}
 STOPPING = threading.Event()
 THREADS: list[threading.Thread] = []
 
@@ -31,10 +35,19 @@ def start_sweeping() -> None:
     _keep_running(sweep, SWEEP_SECONDS)
 
 
+def start_tidying() -> None:
+    """Every machine has a data folder of its own."""
+    _keep_running(partial(remove_leftovers, settings.HOME, settings.JOB_SECONDS), TIDY_SECONDS)
+
+
+def lanes_of(queues: list[str]) -> list[str]:
+    return [lane.value for lane in Lane if lane.queue in queues]
+
+
 def start_polling(queues: list[str]) -> None:
     _keep_running(partial(beat, queues), settings.JOB_LEASE_SECONDS / 4)
-    for queue in queues * settings.JOBS_AT_ONCE:
-        _keep_running(partial(empty_queue, queue), POLL_SECONDS_WITH_BROKER if settings.REDIS_URL else POLL_SECONDS)
+    for lane in lanes_of(queues) * settings.JOBS_AT_ONCE:
+        _keep_running(partial(empty_lane, lane), POLL_SECONDS_WITH_BROKER if settings.REDIS_URL else POLL_SECONDS)
 
 
 def stop_loops() -> None:
@@ -48,22 +61,23 @@ def sweep() -> None:
     """Take back the jobs of dead workers, and do what the clock calls for."""
     now = timezone.now()
     for job in Job.objects.filter(state=Job.State.RUNNING, due_at__lt=now):
-        finish(job, Outcome(failure="its worker stopped"), only_if=Q(due_at__lt=now))
+        with carrying_on(f"Taking back job {job.pk}"):
+            finish(job, Outcome(failure="its worker stopped"), only_if=Q(due_at__lt=now))
     for path in settings.PERIODIC_WORK:
-        import_string(path)()
+        with carrying_on(path):
+            import_string(path)()
     beat([SWEEP])
 
 
-def empty_queue(queue: str) -> None:
-    """Run a queue's jobs, the oldest first, unless enough threads are doing that already."""
-    if not SLOTS[queue].acquire(blocking=False):
+def empty_lane(lane: str) -> None:
+    """Run a lane's jobs, unless enough threads are doing that already."""
+    if not SLOTS[lane].acquire(blocking=False):
         return
     try:
-        waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED).order_by("id")
-        while not STOPPING.is_set() and (job := waiting.filter(due_at__lte=timezone.now()).first()):
+        while not STOPPING.is_set() and (job := next_job(lane)):
             run_job(job)
     finally:
-        SLOTS[queue].release()
+        SLOTS[lane].release()
         # Worker threads are long-lived, and a connection that the server dropped would stay broken.
         connection.close()
 

@@ -11,6 +11,7 @@ from challenge.reports import curation, links, making, outside, reading
 from challenge.reports.literature import pubmed_search
 from challenge.reports.models import Link, Verdict
 from challenge.web.actions import INSIDE, ChallengeAction, Done, long_text
+from challenge.web.edits import Edit
 from scoring.report.gene_lists import unmatched_note
 
 
@@ -21,11 +22,14 @@ class MakeReport(ChallengeAction):
     heading = button = "Make the report"
     returns_to = "report"
 
+    def obstacle(self) -> str:
+        return making.why_no_report(self.challenge)
+
     def perform(self, **fields: Any) -> Done:
         return Done("Your request for the report was received.", id=making.request_report(self.challenge, self.user).pk)
 
 
-class SetLinks(ChallengeAction):
+class SetLinks(Edit):
     """Link gene and term pages to other sites. Write one link a line: a label, then an address."""
 
     route, url_name, heading = f"{INSIDE}links/", "set-links", "Links to other sites"
@@ -45,30 +49,29 @@ class SetLinks(ChallengeAction):
     )
     mutant = long_text("Mutant collections", rows=3, required=False, help_text="With the gene's {id} or {symbol}.")
 
-    def find(self, **keys: Any) -> None:
+    def stored(self) -> dict[str, Any]:
         own = list(self.challenge.links.all())
-        self.initial = {kind: "\n".join(str(link) for link in own if link.kind == kind) for kind in Link.Kind.values}
+        return {kind: "\n".join(str(link) for link in own if link.kind == kind) for kind in Link.Kind.values}
 
-    def clean(self) -> dict[str, Any]:
-        parsed = []
+    def clean(self) -> None:
+        self.parsed = {}
         for kind, text in list(self.cleaned_data.items()):
             try:
-                parsed += links.parse_links(kind, text)
+                self.parsed[kind] = links.parse_links(kind, text)
             except forms.ValidationError as error:
                 self.add_error(kind, error)
-        return {"links": parsed}
 
-    def perform(self, **fields: Any) -> Done:
-        links.set_links(self.challenge, self.user, fields["links"])
+    def change(self, **changes: Any) -> Done:
+        links.set_links(self.challenge, self.user, {kind: self.parsed[kind] for kind in changes})
         return Done("The links are saved.")
 
 
-class GiveVerdict(ChallengeAction):
+class GiveVerdict(Edit):
     """True: shown by experiment. Likely: supported, but short of that. Unknown: neither confirmed nor refuted."""
 
     route, url_name, heading = f"{INSIDE}verdicts/<path:term>/genes/<path:gene>/", "give-verdict", "Give a verdict"
     need, returns_to, page_template = Need.CURATE, "curation", "reports/verdict.html"
-
+    all_or_nothing = True
     mark = forms.ChoiceField(label="Verdict", choices=Verdict.Mark.choices, widget=forms.RadioSelect)
     reference = forms.CharField(
         max_length=500,
@@ -82,7 +85,11 @@ class GiveVerdict(ChallengeAction):
         _, self.term = reading.open_term(self.viewer, keys["term"])
         self.pair = {"gene": self.gene["id"], "term": self.term["id"]}
         self.subject = f"{self.gene['symbol']} ({self.gene['id']}): {self.term['name']} ({self.term['id']})"
-        self.initial = dict(self.challenge.verdicts.filter(**self.pair).values(*self.fields).first() or {})
+        self.shortlist = self.browser.shortlist()
+
+    def stored(self) -> dict[str, Any]:
+        self.last = self.challenge.verdicts.filter(**self.pair).select_related("curator").first()
+        return {name: getattr(self.last, name, "") for name in self.fields}
 
     def context(self) -> dict[str, Any]:
         gene, term = self.gene, self.term
@@ -99,17 +106,24 @@ class GiveVerdict(ChallengeAction):
             "links": links.links_for(self.challenge, Link.Kind.GENE, gene)
             + links.links_for(self.challenge, Link.Kind.TERM, term),
             "unjudged": self._unjudged(),
+            "last": self.last,
+            "other_curator": curation.claim(self.challenge, self.user, **self.pair),
         }
 
-    def perform(self, **fields: Any) -> Done:
-        verdict = curation.give_verdict(self.challenge, self.user, **self.pair, **fields)
+    def change(self, **changes: Any) -> Done:
+        self.last = curation.give_verdict(self.challenge, self.user, **self.pair, **changes)
+        return self.unchanged()
+
+    def unchanged(self) -> Done:
+        verdict = self.last
+        assert verdict is not None
         # The page's button, and no field, since it means nothing in the API.
         rest = self._unjudged() if "next" in self.data else []
         url = reverse(self.url_name, args=[self.challenge.slug, rest[0]["term"], rest[0]["gene"]]) if rest else ""
         return Done(f"Marked as {verdict.mark}: {self.subject}.", url, verdict.pk)
 
     def _unjudged(self) -> list[curation.Row]:
-        return curation.unjudged_after(self.challenge, self.browser.shortlist(), **self.pair)
+        return curation.unjudged_for(self.user, self.challenge, self.shortlist, **self.pair)
 
 
 class TermAction(ChallengeAction):

@@ -108,7 +108,7 @@ class Verdicts(Table):
     def rows(self) -> Any:
         viewer = self.viewer()
         viewer.open_analysis("verdicts")
-        return viewer.challenge.verdicts.all()
+        return viewer.challenge.verdicts.select_related("curator")
 
 
 class Browsed(Table):

@@ -1,9 +1,11 @@
 """Curators' verdicts on predictions, and the precision that they imply."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from django.core.cache import cache
 from django.utils import timezone
 
 from challenge.accounts.models import User
@@ -14,6 +16,7 @@ from challenge.reports.models import Verdict
 
 Mark = Verdict.Mark
 Row = dict[str, Any]
+CLAIM_SECONDS = 30 * 60
 
 
 def confirmed_genes(challenge: Challenge, term: str) -> list[str]:
@@ -35,16 +38,35 @@ def give_verdict(
 
 
 def with_verdicts(challenge: Challenge, predictions: list[Row]) -> list[Row]:
-    verdicts = challenge.verdicts.filter(term__in={row["term"] for row in predictions})
-    found = {(one.gene, one.term): {"verdict": one.mark, "reference": one.reference} for one in verdicts}
-    return [row | found.get((row["gene"], row["term"]), {"verdict": "", "reference": ""}) for row in predictions]
+    verdicts = challenge.verdicts.filter(term__in={row["term"] for row in predictions}).select_related("curator")
+    found = {
+        (one.gene, one.term): {"verdict": one.mark, "reference": one.reference, "curator": one.given_by}
+        for one in verdicts
+    }
+    none = {"verdict": "", "reference": "", "curator": ""}
+    return [row | found.get((row["gene"], row["term"]), none) for row in predictions]
 
 
-def unjudged_after(challenge: Challenge, shortlist: list[Row], gene: str, term: str) -> list[Row]:
-    """The rest of the shortlist that has no verdict, going round from this pair."""
+def claim(challenge: Challenge, curator: User, gene: str, term: str) -> str:
+    """Note that a curator has this pair open. Returns the address of another who opened it first, if any."""
+    holder = cache.get_or_set(_claim_key(challenge, gene, term), curator.email, CLAIM_SECONDS)
+    return "" if holder == curator.email else str(holder)
+
+
+def unjudged_for(
+    curator: User, challenge: Challenge, shortlist: list[Row], gene: str = "", term: str = ""
+) -> list[Row]:
+    """The rest of the shortlist that has no verdict, going round from this pair. What others have open comes last."""
     rows = with_verdicts(challenge, shortlist)
     at = next((at for at, row in enumerate(rows) if (row["gene"], row["term"]) == (gene, term)), None)
-    return [row for row in (rows if at is None else rows[at + 1 :] + rows[:at]) if not row["verdict"]]
+    rest = [row for row in (rows if at is None else rows[at + 1 :] + rows[:at]) if not row["verdict"]]
+    by_key = {_claim_key(challenge, row["gene"], row["term"]): row for row in rest}
+    holders = cache.get_many(by_key)
+    return [by_key[key] for key in sorted(by_key, key=lambda key: holders.get(key, curator.email) != curator.email)]
+
+
+def _claim_key(challenge: Challenge, gene: str, term: str) -> str:
+    return "judging-" + hashlib.sha256(repr((challenge.pk, gene, term)).encode()).hexdigest()
 
 
 def precision_range(marks: Iterable[str]) -> Row:

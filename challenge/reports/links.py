@@ -39,9 +39,11 @@ def parse_links(kind: str, text: str) -> list[Link]:
     return links
 
 
-def set_links(challenge: Challenge, actor: User, links: list[Link]) -> None:
+def set_links(challenge: Challenge, actor: User, by_kind: Mapping[str, list[Link]]) -> None:
+    """Other kinds keep theirs."""
+    links = [link for own in by_kind.values() for link in own]
     with challenge.locked():
-        challenge.links.all().delete()
+        challenge.links.filter(kind__in=by_kind).delete()
         challenge.links.add(*links, bulk=False)
         record(challenge, actor, "set the link patterns", "; ".join(map(str, links)))
 

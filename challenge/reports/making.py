@@ -1,29 +1,38 @@
 """The jobs that make a challenge's report and a term's evidence."""
 
 import hashlib
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from anonymize.config import AnnotationRules
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
 from challenge.accounts.models import User
 from challenge.audit.log import record
 from challenge.challenges.archives import open_built, pack
 from challenge.challenges.models import Challenge, TruthSet
+from challenge.jobs.models import Job
 from challenge.jobs.tasks import task
 from challenge.refusal import Refused
 from challenge.reports.models import Evidence, Report
-from challenge.reports.reading import FOLDER, folder_of
 from challenge.results.models import Placing
+from challenge.storage.discarding import discard
 from challenge.submissions.models import Submission
+from challenge.teams.models import Role
 from challenge.uploads.services import local_file
 from scoring.errors import InputError
 from scoring.evaluation.measures import SCORER_VERSION
-from scoring.report.browser import Browser
+lazy from anonymize.config import AnnotationRules
+lazy from challenge.reports.reading import FOLDER, folder_of
+lazy from scoring.report.browser import Browser
 lazy from scoring.report.entries import Entry
 lazy from scoring.report.evidence import make_evidence
 lazy from scoring.report.make import make_report
+
+DRAWINGS_AT_ONCE, DRAWINGS_A_DAY = 5, 50
 
 
 class Counted(NamedTuple):
@@ -63,23 +72,38 @@ def fingerprint(challenge: Challenge, counted: list[Counted] | None = None) -> s
     return hashlib.sha256(repr((entries, challenge.build_id, SCORER_VERSION)).encode()).hexdigest()
 
 
-def request_evidence(report: Report, term: str, actor: User | None) -> Evidence:
+def request_evidence(report: Report, term: str, actor: User) -> Evidence:
     """A term's evidence is drawn once for each report, whoever asks and however often."""
     challenge = report.challenge
     with challenge.locked():
+        report.refresh_from_db()
         evidence, created = report.evidence.get_or_create(term=term)
         if created or evidence.problem:
+            _check_drawings(challenge, actor)
             report.evidence.filter(term=term).update(problem="")
             record(challenge, actor, "requested a term's evidence", term)
-            write_evidence.enqueue(evidence.pk, f"Draw {evidence}", challenge.job_scope)
+            write_evidence.enqueue(evidence.pk, f"Draw {evidence}", challenge.job_scope, _owner(actor))
     return evidence
+
+
+def _owner(person: User) -> str:
+    return f"person {person.pk}"
+
+
+def _check_drawings(challenge: Challenge, reader: User) -> None:
+    own = write_evidence.jobs().filter(owner=_owner(reader))
+    if own.filter(state__in=Job.ACTIVE).count() >= DRAWINGS_AT_ONCE:
+        raise Refused(f"You are waiting for {DRAWINGS_AT_ONCE} drawings already. Ask again when one is ready.", 429)
+    insider = challenge.seats.filter(user=reader, role__in=(Role.ORGANIZER, Role.CURATOR)).exists()
+    if not insider and own.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= DRAWINGS_A_DAY:
+        raise Refused(f"You can ask for {DRAWINGS_A_DAY} new drawings a day.", 429)
 
 
 def _fail(model: type[Report] | type[Evidence], pk: int, cause: str) -> None:
     model.objects.filter(pk=pk, archive="").update(problem=cause)
 
 
-@task(on_failure=partial(_fail, Report))
+@task("make-report", on_failure=partial(_fail, Report))
 def write_report(report_id: int) -> None:
     pending = Report.objects.filter(pk=report_id, archive="", problem="")
     if not (report := pending.select_related("challenge__build").first()):
@@ -95,12 +119,12 @@ def write_report(report_id: int) -> None:
         except InputError as error:
             pending.update(problem=error.cause)
         else:
-            pending.update(archive=pack(Path(scratch), [FOLDER], "reports"))
+            _finish(challenge, pending, Path(scratch))
     # The boards may have changed while this ran.
     keep_current(Challenge.objects.get(pk=challenge.pk))
 
 
-@task(on_failure=partial(_fail, Evidence))
+@task("draw-evidence", on_failure=partial(_fail, Evidence))
 def write_evidence(evidence_id: int) -> None:
     pending = Evidence.objects.filter(pk=evidence_id, archive="")
     if not (evidence := pending.select_related("report__challenge__build").first()):
@@ -108,7 +132,22 @@ def write_evidence(evidence_id: int) -> None:
     built = open_built(evidence.report.challenge)
     with TemporaryDirectory() as scratch:
         make_evidence(built, Browser(folder_of(evidence.report)), evidence.term, Path(scratch, FOLDER))
-        pending.update(archive=pack(Path(scratch), [FOLDER], "reports"), problem="")
+        _finish(evidence.report.challenge, pending, Path(scratch))
+
+
+def _finish(challenge: Challenge, pending: QuerySet[Report] | QuerySet[Evidence], scratch: Path) -> None:
+    archive = pack(scratch, [FOLDER], "reports")
+    with challenge.locked():
+        if not pending.update(archive=archive, problem=""):
+            discard([archive])
+
+
+def drop_old_reports() -> None:
+    """For the sweep. Only a challenge's latest finished report can be opened."""
+    newer = Report.objects.filter(challenge=OuterRef("challenge"), pk__gt=OuterRef("pk")).exclude(archive="")
+    for report in Report.objects.filter(Exists(newer)).select_related("challenge"):
+        with report.challenge.locked():
+            report.delete()
 
 
 def _counted(challenge: Challenge) -> list[Counted]:

@@ -3,10 +3,13 @@ from django.db import models
 from django.utils import timezone
 
 from challenge.challenges.models import Challenge
+from challenge.storage.models import HoldsFiles
 
 
-class StoredDocument(models.Model):
+class StoredDocument(HoldsFiles):
     """A folder of figures and tables that a worker makes. It is pending until it has an archive or a problem."""
+
+    SHARES_FILES = True
 
     archive = models.CharField(max_length=200, blank=True)
     problem = models.TextField(blank=True)
@@ -14,6 +17,9 @@ class StoredDocument(models.Model):
 
     class Meta:
         abstract = True
+
+    def stored_names(self) -> list[str]:
+        return [self.archive]
 
     @property
     def pending(self) -> bool:
@@ -45,7 +51,7 @@ class Report(StoredDocument):
 
 
 class Evidence(StoredDocument):
-    report = models.ForeignKey(Report, models.PROTECT, related_name="evidence")
+    report = models.ForeignKey(Report, models.CASCADE, related_name="evidence")
     term = models.CharField(max_length=200)
 
     class Meta:
@@ -55,7 +61,7 @@ class Evidence(StoredDocument):
         return f"the evidence for {self.term}"
 
 
-class OutsideList(models.Model):
+class OutsideList(HoldsFiles):
     """Genes from a source outside the challenge, by their real ids. It outlasts any one report."""
 
     challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="outside_lists")
@@ -69,6 +75,9 @@ class OutsideList(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title}, for {self.term}"
+
+    def stored_names(self) -> list[str]:
+        return [self.stored_name]
 
 
 class Verdict(models.Model):
@@ -95,6 +104,10 @@ class Verdict(models.Model):
 
     def __str__(self) -> str:
         return f"{self.gene}, {self.term}: {self.mark}"
+
+    @property
+    def given_by(self) -> str:
+        return self.curator.email if self.curator else "a deleted account"
 
 
 class Link(models.Model):

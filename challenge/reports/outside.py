@@ -9,7 +9,7 @@ from challenge.audit.log import record
 from challenge.challenges.models import Challenge
 from challenge.refusal import Refused
 from challenge.reports.models import OutsideList
-from challenge.storage import load_json, local_copy, own_name, store_json
+from challenge.storage.files import load_json, local_copy, own_name, store_json
 from scoring.errors import InputError
 from scoring.report.browser import Browser, Row
 from scoring.report.gene_lists import GeneList, read_gene_list

@@ -37,6 +37,7 @@ class PredictionSerializer(PlainRows):
 class CandidateSerializer(PredictionSerializer):
     verdict = serializers.CharField()
     reference = serializers.CharField()
+    curator = serializers.CharField()
 
 
 class PrecisionSerializer(Serializer):
@@ -55,6 +56,7 @@ class VerdictSerializer(Serializer):
     reference = serializers.CharField()
     note = serializers.CharField()
     marked_at = serializers.DateTimeField()
+    curator = serializers.CharField(source="given_by")
 
 
 class MatchSerializer(PlainRows):

@@ -11,11 +11,12 @@ from django.utils.safestring import SafeString, mark_safe
 
 from challenge.disclosure import Need, Viewer, look_up
 from challenge.reports import reading
-from challenge.reports.curation import precision_range, with_verdicts
+from challenge.reports.curation import precision_range, unjudged_for, with_verdicts
 from challenge.reports.links import links_for
 from challenge.reports.making import fingerprint, why_no_report
 from challenge.reports.models import Link, StoredDocument
 from challenge.reports.outside import overlap_rows
+from challenge.web.actions import signed_in
 from challenge.web.pages import challenge_page, paged
 from challenge.web.sending import MEDIA_TYPES, send_file
 from scoring.report.browser import MOST_MATCHES, Browser, Row
@@ -54,9 +55,12 @@ def curation(request: HttpRequest, slug: str) -> HttpResponse:
         "reports/curation.html",
         has_report=has_report,
         rows=rows,
-        unjudged=next((row for row in rows if not row["verdict"]), None),
+        unjudged=next(iter(unjudged_for(signed_in(request), viewer.challenge, rows)), None),
         precision=precision_range(row["verdict"] for row in rows),
-        page=paged(request, [one for one in viewer.challenge.verdicts.all() if (one.gene, one.term) not in listed]),
+        page=paged(
+            request,
+            [one for one in viewer.challenge.verdicts.select_related("curator") if (one.gene, one.term) not in listed],
+        ),
     )
 
 

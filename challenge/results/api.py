@@ -55,6 +55,7 @@ class PlacingSerializer(PlainRows):
     status = serializers.CharField()
     method = serializers.CharField()
     outside_data = serializers.CharField()
+    outside_data_at_deadline = serializers.CharField(allow_null=True, help_text="Null unless it was edited since.")
     standings = StandingSerializer(many=True)
 
 

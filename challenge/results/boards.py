@@ -5,21 +5,21 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Q
-from django.urls import reverse
+from django.dispatch import receiver
 from django.utils import timezone
 
-from challenge.accounts.mail import notify
 from challenge.audit.log import record
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge, Round, TruthSet
-from challenge.jobs.models import Job
-from challenge.jobs.tasks import task
+from challenge.challenges.signals import entries_changed
+from challenge.jobs.models import Job, Lane
+from challenge.jobs.tasks import carrying_on, task
 from challenge.results.models import Board, Placing, Result
 from challenge.results.signals import boards_refreshed
 from challenge.results.store import load_results
 from challenge.submissions.counting import counted
-from challenge.submissions.models import Submission
-from challenge.teams.services import team_addresses
+from challenge.submissions.models import ENTER_CONTROLS, Submission
+from challenge.teams.services import tell_teams
 from scoring.evaluation.leaderboard import leaderboard
 
 # Time for a file whose last byte came just before the deadline to get its row in the database.
@@ -36,7 +36,8 @@ class Entry(NamedTuple):
     stored_name: str = ""
 
 
-def request_refresh(challenge: Challenge) -> None:
+@receiver(entries_changed)
+def request_refresh(challenge: Challenge, **signal: Any) -> None:
     if challenge.published:
         refresh_boards.enqueue(challenge.pk, "Update the leaderboards", challenge.job_scope)
 
@@ -46,11 +47,15 @@ def settle_closed_rounds() -> None:
     waiting = Round.objects.filter(results_shown_at=None, deadline__lt=timezone.now() - SETTLING_TIME)
     busy = Q(state__in=Job.ACTIVE) | Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - RETRY_FAILED_AFTER)
     for round_ in waiting.select_related("challenge"):
-        if _is_settled(round_) and not refresh_boards.jobs().filter(busy, scope=round_.challenge.job_scope).exists():
-            request_refresh(round_.challenge)
+        with carrying_on(f"Settling {round_} of {round_.challenge.slug}"):
+            if (
+                _is_settled(round_)
+                and not refresh_boards.jobs().filter(busy, scope=round_.challenge.job_scope).exists()
+            ):
+                request_refresh(round_.challenge)
 
 
-@task()
+@task("refresh-boards", lane=Lane.RESULTS)
 def refresh_boards(challenge_id: int) -> None:
     challenge = Challenge.objects.select_related("build").get(pk=challenge_id)
     for round_ in challenge.rounds.all():
@@ -60,6 +65,7 @@ def refresh_boards(challenge_id: int) -> None:
             # The deadline may have moved, and the entries with it.
             if fresh := challenge.rounds.filter(pk=round_.pk, results_shown_at=None).first():
                 _show_if_final(fresh)
+    _announce_revealed_sets(challenge)
     boards_refreshed.send(Board, challenge=challenge)
 
 
@@ -114,7 +120,7 @@ def _refresh(round_: Round, truth: TruthSet) -> None:
 
     with round_.challenge.locked():
         fresh = round_.challenge.rounds.filter(pk=round_.pk).first()
-        if not fresh:
+        if not fresh or not round_.challenge.sets.filter(pk=truth.pk).exists():
             return
         if _entries(fresh, truth) != entries:
             request_refresh(round_.challenge)
@@ -139,13 +145,11 @@ def _refresh(round_: Round, truth: TruthSet) -> None:
 
 def _is_settled(round_: Round) -> bool:
     """Whether the round has closed and its last job has ended."""
-    from challenge.submissions.controls import enter_controls
-
     challenge = round_.challenge
     return (
         challenge.published
         and round_.deadline < timezone.now() - SETTLING_TIME
-        and not enter_controls.jobs().filter(scope=challenge.job_scope, state__in=Job.ACTIVE).exists()
+        and not Job.objects.filter(kind=ENTER_CONTROLS, scope=challenge.job_scope, state__in=Job.ACTIVE).exists()
         and not challenge.submissions.filter(Q(round=round_) | Q(round=None), state__in=Submission.PENDING).exists()
     )
 
@@ -158,6 +162,21 @@ def _show_if_final(round_: Round) -> None:
         round_.results_shown_at = timezone.now()
         round_.save(update_fields=["results_shown_at"])
         record(challenge, None, "showed the results", round_)
-        page = reverse("leaderboard", args=[challenge.slug])
         subject = f"{challenge}: the results of {str(round_).lower()} are out"
-        notify(team_addresses(challenge), subject, "See the leaderboard:", page)
+        tell_teams(challenge, subject, "See the leaderboard:", "leaderboard")
+
+
+def _announce_revealed_sets(challenge: Challenge) -> None:
+    """A set may be revealed while entries are still being scored on it."""
+    for truth in challenge.sets.filter(announced=False).exclude(revealed_at=None):
+        with challenge.locked():
+            rounds = list(challenge.rounds.all())
+            out = all(one.results_shown_at and _is_complete(one, truth) for one in rounds)
+            if out and challenge.sets.filter(pk=truth.pk, announced=False).update(announced=True):
+                subject = f"{challenge}: results on the prospective set {truth} are out"
+                tell_teams(challenge, subject, "See the leaderboard:", "board", rounds[-1].number, truth.name)
+
+
+def _is_complete(round_: Round, truth: TruthSet) -> bool:
+    entries = _entries(round_, truth)
+    return _is_current(round_, truth, entries) and all(entry.status != Placing.Status.UNSCORED for entry in entries)

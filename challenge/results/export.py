@@ -13,13 +13,24 @@ from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
 from challenge.jobs.tasks import task
 from challenge.results.models import Export
-from challenge.storage import store_by_content
+from challenge.storage.discarding import discard
+from challenge.storage.files import store_by_content
 from challenge.submissions.counting import counted
 from challenge.submissions.models import Submission
 from challenge.uploads.services import read_upload
 from scoring.formats.tables import as_text, write_table
 
-SUBMISSION_COLUMNS = ("round", "entrant", "received_at", "state", "sha256", "withdrawn_at", "method", "outside_data")
+SUBMISSION_COLUMNS = (
+    "round",
+    "entrant",
+    "received_at",
+    "state",
+    "sha256",
+    "withdrawn_at",
+    "method",
+    "outside_data",
+    "outside_data_at_deadline",
+)
 
 
 def request_export(challenge: Challenge, actor: User) -> Export:
@@ -30,13 +41,23 @@ def request_export(challenge: Challenge, actor: User) -> Export:
     return export
 
 
+def delete_export(export: Export, actor: User) -> None:
+    with export.challenge.locked():
+        export.refresh_from_db()
+        record(export.challenge, actor, "deleted an export", export)
+        export.delete()
+
+
 def _fail(export_id: int, cause: str) -> None:
     Export.objects.filter(pk=export_id).update(problem=cause)
 
 
-@task(on_failure=_fail)
+@task("export", on_failure=_fail)
 def write_export(export_id: int) -> None:
-    challenge = Export.objects.get(pk=export_id).challenge
+    wanted = Export.objects.filter(pk=export_id, stored_name="")
+    if not (export := wanted.first()):
+        return
+    challenge = export.challenge
     with TemporaryDirectory() as scratch:
         texts, target = Path(scratch, "texts"), Path(scratch, "export.zip")
         places = _places(challenge)
@@ -46,9 +67,13 @@ def write_export(export_id: int) -> None:
                 for path in sorted(root.rglob("*")):
                     archive.write(path, Path(inside, path.relative_to(root)))
             for submission, place in places.items():
-                with archive.open(place, "w", force_zip64=True) as member:
-                    member.writelines(read_upload(submission.upload))
-        Export.objects.filter(pk=export_id).update(stored_name=store_by_content("exports", target))
+                if not submission.upload.dropped:
+                    with archive.open(place, "w", force_zip64=True) as member:
+                        member.writelines(read_upload(submission.upload))
+        stored_name = store_by_content("exports", target)
+    with challenge.locked():
+        if not wanted.update(stored_name=stored_name):
+            discard([stored_name])
 
 
 def _places(challenge: Challenge) -> dict[Submission, str]:
@@ -82,7 +107,11 @@ def _write_texts(challenge: Challenge, places: dict[Submission, str], folder: Pa
     table("rules.tsv", ("version", "created_at", "text"), challenge.rules.order_by("version"))
     table("pages.tsv", ("title", "text"), challenge.pages.all())
     table("announcements.tsv", ("created_at", "title", "text"), challenge.announcements.all())
-    table("verdicts.tsv", ("gene", "term", "mark", "reference", "note"), challenge.verdicts.all())
+    table(
+        "verdicts.tsv",
+        ("gene", "term", "mark", "reference", "note", "given_by"),
+        challenge.verdicts.select_related("curator"),
+    )
     folders = {place.partition("/")[0] for place in places.values()}
     controls = " controls/*" * ("controls" in folders)
     commands = (

@@ -2,10 +2,11 @@ from django.db import models
 from django.utils import timezone
 
 from challenge.challenges.models import Round, TruthSet
+from challenge.storage.models import HoldsFiles
 from challenge.submissions.models import Submission
 
 
-class Result(models.Model):
+class Result(HoldsFiles):
     """One submission on one evaluation set. The per-term table is a stored file."""
 
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="results")
@@ -19,6 +20,9 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return self.stored_name
+
+    def stored_names(self) -> list[str]:
+        return [self.stored_name]
 
 
 class Board(models.Model):
@@ -60,7 +64,9 @@ class Placing(models.Model):
         return f"{self.submission} on {self.board}"
 
 
-class Export(models.Model):
+class Export(HoldsFiles):
+    SHARES_FILES = True
+
     challenge = models.ForeignKey("challenges.Challenge", models.PROTECT, related_name="exports")
     stored_name = models.CharField(max_length=200, blank=True)
     problem = models.TextField(blank=True)
@@ -71,3 +77,6 @@ class Export(models.Model):
 
     def __str__(self) -> str:
         return f"export {self.pk}"
+
+    def stored_names(self) -> list[str]:
+        return [self.stored_name]

@@ -49,6 +49,7 @@ def placing_rows(viewer: Viewer, found: Iterable[Placing], category: str | None 
             "status": placing.status,
             "method": placing.submission.method,
             "outside_data": placing.submission.outside_data,
+            "outside_data_at_deadline": placing.submission.outside_data_at_deadline,
             "standings": [
                 disclose(own | compared, details[placing.board_id])
                 for own, compared in zip(

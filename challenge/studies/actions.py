@@ -6,18 +6,20 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import TruthSet
 from challenge.disclosure import Need
-from challenge.refusal import Refused
+from challenge.refusal import Refused, refuse_if
 from challenge.reports.curation import confirmed_genes
-from challenge.storage import local_copy, own_name
+from challenge.storage.files import local_copy, own_name
 from challenge.studies import services, store
 from challenge.studies.access import find_study
-from challenge.studies.models import Analysis
+from challenge.studies.models import Analysis, Study
 from challenge.web.actions import INSIDE, ChallengeAction, Done
+from challenge.web.edits import Edit
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account
 from scoring.standards.files import read_confirmed, unused_rows
@@ -49,6 +51,9 @@ class StartStudy(ChallengeAction):
     withhold = forms.CharField(
         label="Terms to withhold", required=False, max_length=500, help_text="By id. Their genes count neither way."
     )
+
+    def obstacle(self) -> str:
+        return services.why_no_study(self.challenge)
 
     def clean_term(self) -> str:
         return self._term_id(self.cleaned_data["term"])
@@ -86,11 +91,17 @@ class StudyAction(ChallengeAction):
 
 
 class RemoveStudy(StudyAction):
-    """Remove a study that could not be started. One that has a standard stays."""
+    """Its standard, assays and analyses are deleted. A curator can remove only one that could not be started."""
 
     route, url_name, heading, button = f"{IN_STUDY}remove/", "remove-study", "Remove a study", "Remove"
+    irreversible = True
+
+    def obstacle(self) -> str:
+        allowed = self.viewer.organizes or self.study.state == Study.State.FAILED
+        return "" if allowed else "Only an organizer can remove a study, unless it could not be started."
 
     def perform(self, **fields: Any) -> Done:
+        refuse_if(self.obstacle())
         services.remove_study(self.study, self.user)
         return Done(f"The study {self.study.name} was removed.", reverse("studies", args=[self.challenge.slug]))
 
@@ -183,7 +194,22 @@ class AddAssay(StudyAction):
         return Done("The measurements were received. They are listed under Analyses.", id=assay.pk)
 
 
-class PlanPlates(StudyAction):
+class RemoveAssay(StudyAction):
+    """Its files and verdicts are deleted, and its genes can go on plates again. A tier that was made from it stays."""
+
+    route, url_name = f"{IN_STUDY}assays/<int:assay>/remove/", "remove-assay"
+    heading, button, need, irreversible = "Remove an assay", "Remove", Need.ORGANIZE, True
+
+    def find(self, **keys: Any) -> None:
+        super().find(**keys)
+        self.subject = get_object_or_404(self.study.analyses, pk=keys["assay"], kind__in=Analysis.ASSAYS)
+
+    def perform(self, **fields: Any) -> Done:
+        services.remove_assay(self.subject, self.user)
+        return Done("The assay was removed.")
+
+
+class PlanPlates(StudyAction, Edit):
     """The methods run again, and their ensemble fills new plates with genes that no assay here has tested."""
 
     route, url_name, heading, button = f"{IN_STUDY}plan/", "plan-plates", "Plan the next plates", "Plan"
@@ -195,10 +221,14 @@ class PlanPlates(StudyAction):
         help_text="The names of the matrices that MEFIT and SPELL use. Blank means all.",
     )
 
-    def find(self, **keys: Any) -> None:
-        super().find(**keys)
-        study = self.study
-        self.initial = {"plates": study.plates, "controls": study.controls, "expression": ", ".join(study.expression)}
+    def stored(self) -> dict[str, Any]:
+        return dict(self.challenge.studies.values(*self.fields).get(pk=self.study.pk))
+
+    def start_from(self, stored: dict[str, Any]) -> None:
+        self.initial = stored | {"expression": self.shown("expression", stored["expression"])}
+
+    def shown(self, name: str, value: Any) -> str:
+        return ", ".join(value) if name == "expression" else super().shown(name, value)
 
     def clean_expression(self) -> list[str]:
         names = re.findall(r"[^\s,;]+", self.cleaned_data["expression"])
@@ -207,6 +237,9 @@ class PlanPlates(StudyAction):
             raise forms.ValidationError(f"The release's matrices are: {', '.join(matrices) or 'none'}.")
         return names
 
-    def perform(self, **fields: Any) -> Done:
-        services.plan_plates(self.study, self.user, **fields)
+    def unchanged(self) -> Done:
+        return self.change()
+
+    def change(self, **changes: Any) -> Done:
+        services.plan_plates(self.study, self.user, **changes)
         return Done("The plan was saved. Its run is listed under Analyses.")

@@ -7,7 +7,8 @@ from typing import Any
 
 from challenge.challenges.archives import open_built
 from challenge.jobs.tasks import task
-from challenge.storage import local_copy
+from challenge.storage.discarding import discard
+from challenge.storage.files import local_copy
 from challenge.studies import store
 from challenge.studies.models import Analysis, Study
 from challenge.uploads.models import Upload
@@ -43,7 +44,7 @@ def _fail(analysis_id: int, cause: str) -> None:
         analysis.move(State.FAILED, problem=cause)
 
 
-@task(on_failure=_fail)
+@task("analyse-study", on_failure=_fail)
 def run_analysis(analysis_id: int) -> None:
     waiting = Analysis.objects.filter(pk=analysis_id, state=State.PENDING)
     if not (analysis := waiting.select_related("study__challenge__build").first()):
@@ -56,12 +57,10 @@ def run_analysis(analysis_id: int) -> None:
     tables, figures = store.store_tables(findings.tables), store.store_figures(findings)
     with analysis.study.challenge.locked():
         if not analysis.move(State.DONE, tables=tables, figures=figures, notes=findings.notes):
-            store.discard([*tables.values(), *figures.values()])
+            discard([*tables.values(), *figures.values()])
         elif analysis.kind == Kind.ENTRIES:
             # Earlier runs of the methods stay, since a laboratory may be working from their plates.
-            for old in analysis.study.analyses.filter(kind=Kind.ENTRIES, pk__lt=analysis.pk):
-                store.discard([*old.tables.values(), *old.figures.values()])
-                old.delete()
+            analysis.study.analyses.filter(kind=Kind.ENTRIES, pk__lt=analysis.pk).delete()
 
 
 def _methods(analysis: Analysis) -> Findings:

@@ -5,9 +5,10 @@ from django.utils import timezone
 from challenge.challenges.models import Challenge
 from challenge.results.models import Board
 from challenge.states import Stateful
+from challenge.storage.models import HoldsFiles
 
 
-class Work(Stateful):
+class Work(Stateful, HoldsFiles):
     """Something that a worker finishes, or says why it could not."""
 
     class State(models.TextChoices):
@@ -29,6 +30,9 @@ class Work(Stateful):
     @property
     def pending(self) -> bool:
         return self.state == self.State.PENDING
+
+    def stored_names(self) -> list[str]:
+        return [source[1] for key in ("file", "layout") if (source := self.inputs.get(key))]
 
 
 class Study(Work):
@@ -53,6 +57,9 @@ class Study(Work):
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.challenge.slug, self.pk])
+
+    def stored_names(self) -> list[str]:
+        return [*super().stored_names(), self.standard]
 
 
 class Tier(models.Model):
@@ -96,8 +103,11 @@ class Analysis(Work):
     def __str__(self) -> str:
         return f"{self.get_kind_display()}, {self.about}"
 
+    def stored_names(self) -> list[str]:
+        return [*super().stored_names(), *self.tables.values(), *self.figures.values()]
 
-class Robustness(models.Model):
+
+class Robustness(HoldsFiles):
     """How firm one leaderboard's order is. It goes when its board is replaced."""
 
     board = models.OneToOneField(Board, models.CASCADE, related_name="robustness")
@@ -107,3 +117,6 @@ class Robustness(models.Model):
 
     def __str__(self) -> str:
         return f"the robustness of {self.board}"
+
+    def stored_names(self) -> list[str]:
+        return list(self.tables.values())

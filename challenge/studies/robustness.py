@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge, TruthSet
-from challenge.jobs.models import Job, Queue
-from challenge.jobs.tasks import task
+from challenge.jobs.models import Job, Lane
+from challenge.jobs.tasks import carrying_on, task
 from challenge.results.models import Board, Placing
+from challenge.storage.discarding import discard
 from challenge.studies import store
 from challenge.studies.models import Robustness
 from challenge.submissions.models import Submission
@@ -30,7 +31,7 @@ from scoring.standards.robustness import Experiment
 # entries than this waits until uploads pause.
 FEW_ENTRIES = 12
 QUIET_MINUTES = 10
-# After this long, the job steps behind any others in its queue, which also rebuilds the boards.
+# After this long, the job steps behind any others in its lane.
 TURN_SECONDS = 20
 RETRY_FAILED_AFTER = timedelta(hours=1)
 
@@ -40,20 +41,20 @@ class TurnOverError(Exception):
 
 
 class Turn:
-    """A job's time at the head of the queue. Its first step is always taken, so that every turn gets further."""
+    """A job's time at the head of its lane. Its first step is always taken, so that every turn gets further."""
 
     def __init__(self) -> None:
         self.ends_at, self.begun = time.monotonic() + TURN_SECONDS, False
 
     def step(self) -> None:
-        waiting = Job.objects.filter(queue=Queue.GENERAL, state=Job.State.QUEUED, due_at__lte=timezone.now())
+        waiting = Job.objects.filter(lane=Lane.ANALYSES, state=Job.State.QUEUED, due_at__lte=timezone.now())
         if self.begun and time.monotonic() >= self.ends_at and waiting.exists():
             raise TurnOverError
         self.begun = True
 
 
 def request_robustness(challenge: Challenge) -> None:
-    """A challenge has one such job at a time, so that they cannot fill the queue's slots."""
+    """A challenge has one such job at a time, so that they cannot fill the lane's slots."""
     active = measure_robustness.jobs().filter(scope=challenge.job_scope, state__in=Job.ACTIVE)
     if not active.exists() and not failed_lately(challenge) and _unmeasured(challenge):
         _enqueue(challenge)
@@ -63,7 +64,8 @@ def measure_quiet_boards() -> None:
     """For the sweep: nothing else notices that a board has stood unchanged for long enough."""
     unmeasured = _due().filter(robustness=None).values("round__challenge")
     for challenge in Challenge.objects.filter(pk__in=unmeasured):
-        request_robustness(challenge)
+        with carrying_on(f"Asking for the robustness of {challenge.slug}"):
+            request_robustness(challenge)
 
 
 def is_due(board: Board) -> bool:
@@ -98,7 +100,7 @@ def _unmeasured(challenge: Challenge) -> list[Board]:
     return list(boards.exclude(pk__in=[board_id for board_id, sets in current if sets == names]))
 
 
-@task()
+@task("measure-robustness")
 def measure_robustness(challenge_id: int) -> None:
     challenge = Challenge.objects.get(pk=challenge_id)
     with suppress(TurnOverError):
@@ -112,13 +114,13 @@ def _measure(challenge: Challenge, turn: Turn) -> None:
     # The sets are read before the build, so that the build has every one of them.
     names, boards = _prospective(challenge), _unmeasured(challenge)
     challenge.refresh_from_db()
-    built = open_built(challenge)
+    built, build_id = open_built(challenge), challenge.build_id
     experiments = {name: Experiment(built, built.sets[name]) for name in {board.truth.name for board in boards}}
     place = cache(partial(_place, built.release, [one for own in experiments.values() for one in own.hidings], turn))
     for board in boards:
         placings = board.placings.select_related("submission__upload").defer("standings", "submission__receipt")
         entries = {str(one.submission_id): place(one.submission) for one in placings if one.ranks.get(ALL_TERMS)}
-        unchanged = Board.objects.filter(pk=board.pk, fingerprint=board.fingerprint)
+        unchanged = Board.objects.filter(pk=board.pk, fingerprint=board.fingerprint, round__challenge__build=build_id)
         if not unchanged.exists():
             continue
         turn.step()
@@ -130,7 +132,7 @@ def _measure(challenge: Challenge, turn: Turn) -> None:
                 Robustness.objects.filter(board=board).delete()
                 Robustness.objects.create(board=board, later_sets=names, summary=summary, tables=stored)
             else:
-                store.discard(stored.values())
+                discard(stored.values())
 
 
 def _place(release: Release, hidings: list[Hiding], turn: Turn, submission: Submission) -> dict[str, Placed]:
@@ -148,6 +150,7 @@ def _place(release: Release, hidings: list[Hiding], turn: Turn, submission: Subm
     return {hiding.key: placed(hiding) for hiding in hidings}
 
 
-@receiver(post_delete, sender=Robustness)
-def _discard_tables(instance: Robustness, **signal: Any) -> None:
-    store.discard(instance.tables.values())
+@receiver(post_delete, sender=TruthSet)
+def _forget_the_set(instance: TruthSet, **signal: Any) -> None:
+    """Another snapshot may come under the same name."""
+    Robustness.objects.filter(board__round__challenge=instance.challenge_id).delete()

@@ -5,16 +5,16 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.files import File
-from django.db.models import QuerySet
 
 from challenge.accounts.models import User
 from challenge.audit.log import record
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
 from challenge.jobs.tasks import task
-from challenge.refusal import Refused
+from challenge.refusal import Refused, refuse_if
 from challenge.results.models import Placing
-from challenge.storage import local_copy
+from challenge.storage.discarding import discard
+from challenge.storage.files import local_copy
 from challenge.studies import store
 from challenge.studies.analyses import request_analysis
 from challenge.studies.models import Analysis, Study
@@ -38,12 +38,15 @@ def start_study(
     return study
 
 
+def why_no_study(challenge: Challenge) -> str:
+    return "" if challenge.published else "Publish the challenge first: until then, its genes and terms may change."
+
+
 def open_study(challenge: Challenge, actor: User | None, name: str, **fields: Any) -> Study:
     """Call it under the challenge's lock."""
-    if not challenge.published:
-        raise Refused("Publish the challenge first: until then, its genes and terms may change.")
+    refuse_if(why_no_study(challenge))
     namesakes = challenge.studies.filter(name__iexact=name)
-    _remove_failed(namesakes)
+    namesakes.filter(state=Study.State.FAILED).delete()
     if namesakes.exists():
         raise Refused(f"There is a study named {name} already.")
     study = challenge.studies.create(name=name, **fields)
@@ -56,7 +59,7 @@ def _fail(study_id: int, cause: str) -> None:
         study.move(Study.State.FAILED, problem=cause)
 
 
-@task(on_failure=_fail)
+@task("prepare-study", on_failure=_fail)
 def prepare_study(study_id: int) -> None:
     study = Study.objects.filter(pk=study_id, state=Study.State.PENDING).select_related("challenge__build").first()
     if not study:
@@ -93,19 +96,35 @@ def _first_standard(
 
 
 def remove_study(study: Study, actor: User) -> None:
+    challenge = study.challenge
+    from_build = {name.lower() for name in open_built(challenge).manifest.get("standards", {})} & {study.name.lower()}
+    with challenge.locked():
+        study.refresh_from_db()
+        record(challenge, actor, f"removed {study}", study.problem)
+        challenge.dismissed_standards = sorted({*challenge.dismissed_standards, *from_build})
+        challenge.save(update_fields=["dismissed_standards"])
+        erase_study(study)
+
+
+def erase_study(study: Study) -> None:
+    """Hold the challenge's lock."""
+    discard({inputs.get("standard", "") for inputs in study.analyses.values_list("inputs", flat=True)})
+    study.analyses.all().delete()
+    study.tiers.all().delete()
+    study.delete()
+
+
+def remove_assay(assay: Analysis, actor: User) -> None:
+    """A tier that was made from it stays."""
+    study = assay.study
     with study.challenge.locked():
-        if not _remove_failed(study.challenge.studies.filter(pk=study.pk)):
-            raise Refused("Only a study that could not be started can be removed.")
-        record(study.challenge, actor, f"removed {study}", study.problem)
-
-
-def _remove_failed(studies: QuerySet[Study]) -> bool:
-    failed = list(studies.filter(state=Study.State.FAILED))
-    for study in failed:
-        if file := study.inputs.get("file"):
-            store.discard([file[1]])
-        study.delete()
-    return bool(failed)
+        assay.refresh_from_db()
+        record(study.challenge, actor, f"removed an assay from {study}", assay)
+        assay.delete()
+        if assay.state == Analysis.State.DONE:
+            study.refresh_from_db()
+            # Its genes are untested again.
+            _request_methods(study)
 
 
 def add_tier(study: Study, actor: User, name: str, genes: Collection[str], source: str) -> int:
@@ -134,12 +153,13 @@ def save_standard(study: Study, actor: User | None, standard: Standard, sources:
     request_entries(study, compared_entries(study.challenge))
 
 
-def plan_plates(study: Study, actor: User, plates: int, controls: int, expression: list[str]) -> None:
+def plan_plates(study: Study, actor: User, **changes: Any) -> None:
+    """Any of `plates`, `controls` and `expression` may change."""
     with study.challenge.locked():
         _require_ready(study)
-        study.plates, study.controls, study.expression = plates, controls, expression
-        study.save(update_fields=["plates", "controls", "expression"])
-        record(study.challenge, actor, f"planned plates for {study}", f"{plates} plates")
+        Study.objects.filter(pk=study.pk).update(**changes)
+        study.refresh_from_db()
+        record(study.challenge, actor, f"planned plates for {study}", f"{study.plates} plates")
         _request_methods(study)
         # This is also the way to try again after a failure.
         study.analyses.filter(kind=Analysis.Kind.ENTRIES, state=Analysis.State.FAILED).delete()

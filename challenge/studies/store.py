@@ -1,7 +1,6 @@
 """A study's files in storage."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,9 +10,11 @@ import numpy as np
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import transaction
 
-from challenge.storage import load_json, own_name, store_anew, store_json
+from challenge.challenges.archives import open_built
+from challenge.challenges.models import Challenge
+from challenge.storage.files import load_json, own_name, store_anew, store_json, stored_names
+from scoring.files import sha256_of
 from scoring.standards.findings import Findings, Table
 from scoring.standards.pairs import PairOrders
 from scoring.standards.standard import Standard
@@ -55,11 +56,6 @@ def store_figures(findings: Findings) -> dict[str, str]:
     return stored
 
 
-def discard(stored_names: Iterable[str]) -> None:
-    for name in stored_names:
-        transaction.on_commit(partial(default_storage.delete, name))
-
-
 def store_pairs(pairs: PairOrders) -> str:
     return store_anew(FOLDER, _packed({"entries": pairs.entries, "kept": pairs.kept}), ".npz")
 
@@ -79,6 +75,15 @@ def remembered(key: str, compute: Callable[[], Mapping[str, Any]]) -> Mapping[st
         return _load_arrays(name)
     default_storage.save(name, _packed(arrays := compute()))
     return arrays
+
+
+def remembered_for(challenge: Challenge) -> list[str]:
+    """The stored names of what was worked out from its release or its uploads."""
+    if not challenge.build:
+        return []
+    release_hash = sha256_of(open_built(challenge).release.path / "SHA256SUMS")
+    keys = {release_hash, *map(str, challenge.submissions.values_list("upload", flat=True))}
+    return [name for name in stored_names(f"{FOLDER}/derived") if any(key in name for key in keys)]
 
 
 def _packed(arrays: Mapping[str, Any]) -> File[Any]:

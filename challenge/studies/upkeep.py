@@ -42,6 +42,8 @@ def _adopt(challenge: Challenge, built: BuiltChallenge, build_id: int | None, na
     term, standard = built.standards[name]
     term_name = dict(zip(built.release.terms.names, built.release.term_names, strict=True)).get(term, "")
     with challenge.locked():
+        if name.lower() in challenge.dismissed_standards:
+            return
         study = challenge.studies.filter(name__iexact=name).exclude(state=Study.State.FAILED).first()
         if study and study.pending:
             return

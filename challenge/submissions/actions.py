@@ -3,10 +3,13 @@ from typing import Any
 from django import forms
 from django.shortcuts import get_object_or_404
 
+from challenge.refusal import Refused
 from challenge.submissions import services
 from challenge.teams.actions import TeamAction
+from challenge.uploads import services as uploads
 from challenge.uploads.receiving import Received
 from challenge.web.actions import INSIDE, Done, long_text
+from challenge.web.edits import Edit
 
 ONE = f"{INSIDE}submissions/<int:submission>/"
 
@@ -30,10 +33,40 @@ class Submit(Description, TeamAction):
 
     def perform(self, **fields: Any) -> Done:
         file = fields.pop("file")
-        submission = services.submit_file(self.team, self.user, Received(file, file.received_at))
-        if any(getattr(submission, name) != text for name, text in fields.items()):
-            services.describe(submission, self.user, **fields)
+        submission = services.submit_file(self.team, self.user, Received(file, file.received_at), **fields)
         return Done("Your file is stored.", submission.get_absolute_url(), submission.pk)
+
+
+class DescribeUpload(Description, TeamAction):
+    """Give a resumable upload the texts that its submission will have. Otherwise they are your team's latest."""
+
+    route, url_name = f"{INSIDE}uploads/<uuid:upload>/describe/", "describe-upload"
+    heading = "Describe an upload"
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.team.uploads, pk=keys["upload"])
+        submitted = self.team.submissions.filter(upload=self.subject).values(*self.fields).first()
+        self.initial = dict(submitted or services.latest_description(self.team) | self.subject.description)
+
+    def perform(self, **fields: Any) -> Done:
+        services.describe_upload(self.subject, self.user, **fields)
+        return Done("Saved.")
+
+
+class CancelUpload(TeamAction):
+    """What has arrived of the file is deleted."""
+
+    route, url_name = f"{INSIDE}uploads/<uuid:upload>/cancel/", "cancel-upload"
+    heading, button = "Cancel an upload", "Cancel it"
+
+    def find(self, **keys: Any) -> None:
+        self.subject = get_object_or_404(self.team.uploads, pk=keys["upload"])
+
+    def perform(self, **fields: Any) -> Done:
+        uploads.discard(self.subject)
+        if self.team.submissions.filter(upload=self.subject).exists():
+            raise Refused("This upload is a submission now. Withdraw that instead.")
+        return Done("The upload is cancelled.")
 
 
 class OnSubmission(TeamAction):
@@ -76,15 +109,15 @@ class Withdraw(OnSubmission):
         return Done("Withdrawn.")
 
 
-class Describe(Description, OnSubmission):
-    """Both texts are public once the entry is on a leaderboard. Your next submission starts with the same."""
+class Describe(Description, OnSubmission, Edit):
+    """Both texts are public once the entry is on a leaderboard. After the deadline, a change to the outside data is
+    marked there. A new upload starts with the texts of your team's newest submission."""
 
     route, url_name, heading = f"{ONE}describe/", "describe", "Describe your method"
 
-    def find(self, **keys: Any) -> None:
-        super().find(**keys)
-        self.initial = {name: getattr(self.subject, name) for name in self.fields}
+    def stored(self) -> dict[str, Any]:
+        return dict(self.team.submissions.values(*self.fields).get(pk=self.subject.pk))
 
-    def perform(self, **fields: Any) -> Done:
-        services.describe(self.subject, self.user, **fields)
+    def change(self, **changes: Any) -> Done:
+        services.describe(self.subject, self.user, **changes)
         return Done("Saved.")

@@ -11,12 +11,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from challenge.disclosure import Need
+from challenge.refusal import Refused
+from challenge.storage.files import plain_file_name
+from challenge.submissions.budgets import make_room
 from challenge.submissions.counting import counted
 from challenge.submissions.models import Submission
 from challenge.submissions.quota import round_to_submit_to
 from challenge.submissions.services import submit_file
-from challenge.uploads.receiving import receive_body
-from challenge.uploads.services import plain_file_name, read_upload
+from challenge.uploads.models import Upload
+from challenge.uploads.receiving import declared_length, receive_body
+from challenge.uploads.services import read_upload
 from challenge.web.actions import signed_in
 from challenge.web.api import Record, Route, Serializer, Table
 from challenge.web.downloads import BYTES, returns_file
@@ -40,6 +44,7 @@ class SubmissionSerializer(Serializer):
     withdrawn_at = serializers.DateTimeField(allow_null=True)
     method = serializers.CharField()
     outside_data = serializers.CharField()
+    outside_data_at_deadline = serializers.CharField(allow_null=True, help_text="Null unless it was edited since.")
 
 
 class ReceiptSerializer(SubmissionSerializer):
@@ -76,6 +81,8 @@ class SubmissionFile(Route):
     def get(self, request: Request, slug: str, submission: int) -> StreamingHttpResponse:
         viewer = self.viewer()
         found = get_object_or_404(viewer.submissions().exclude(state=Submission.State.ARRIVING), pk=submission)
+        if found.upload.dropped:
+            raise Refused("This file was refused, and is no longer kept.", 410)
         if viewer.organizes:
             viewer.record_access("downloaded an upload", found)
         disposition = content_disposition_header(True, found.upload.file_name)
@@ -92,6 +99,7 @@ class PutFile(Route):
     def put(self, request: Request, slug: str, name: str) -> Response:
         team = self.viewer().own_team()
         round_to_submit_to(team, timezone.now())
+        make_room(Upload(team=team, sender=signed_in(request)), declared_length(request._request) or 0)
         received = receive_body(request._request, plain_file_name(name), Limit.UPLOAD_BYTES.most)
         with received.file:
             return Response(ReceiptSerializer(submit_file(team, signed_in(request), received)).data, 201)

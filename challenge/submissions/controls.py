@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
+from challenge.jobs.models import Lane
 from challenge.jobs.tasks import task
-from challenge.submissions.models import Submission
+from challenge.submissions.models import ENTER_CONTROLS, Submission
 from challenge.submissions.scoring import queue_scoring
 from challenge.uploads.models import Upload
 from challenge.uploads.services import append
@@ -21,7 +22,7 @@ def queue_controls(challenge: Challenge) -> None:
     enter_controls.enqueue(challenge.pk, "Run the controls", challenge.job_scope)
 
 
-@task()
+@task(ENTER_CONTROLS, lane=Lane.RESULTS)
 def enter_controls(challenge_id: int) -> None:
     challenge = Challenge.objects.select_related("build").get(pk=challenge_id)
     for name in CONTROLS:

@@ -7,6 +7,9 @@ from challenge.teams.models import Team
 from challenge.uploads.models import Upload
 from scoring.methods.catalogue import METHODS
 
+ENTER_CONTROLS = "enter-controls"
+"""The kind of job that makes the controls' submissions."""
+
 
 class Submission(Stateful):
     """A team's file in one round; or a control, which has neither and takes part in every round."""
@@ -41,6 +44,8 @@ class Submission(Stateful):
     problem_line = models.PositiveBigIntegerField(null=True)
     method = models.TextField(blank=True)
     outside_data = models.TextField(blank=True)
+    redeclared_at = models.DateTimeField(null=True, help_text="When its outside data last changed after the deadline.")
+    declared_before = models.TextField(blank=True, help_text="Its outside data at that deadline.")
     chosen = models.BooleanField(default=False)
     refunded = models.BooleanField(default=False)
     withdrawn_at = models.DateTimeField(null=True)
@@ -66,6 +71,12 @@ class Submission(Stateful):
     @property
     def entrant(self) -> str:
         return self.team.name if self.team else METHODS[self.control].title
+
+    @property
+    def outside_data_at_deadline(self) -> str | None:
+        """None unless it has been edited since. A deadline that has moved may have made the edit a timely one."""
+        late = self.redeclared_at and self.round and self.redeclared_at > self.round.deadline
+        return self.declared_before if late else None
 
     @property
     def pending(self) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from challenge.accounts.mail import notify
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge, TruthSet
-from challenge.jobs.models import Queue
+from challenge.jobs.models import Lane
 from challenge.jobs.tasks import task
 from challenge.results.boards import request_refresh
 from challenge.results.models import Result
@@ -50,7 +50,7 @@ def _fail(submission_id: int, cause: str) -> None:
         _conclude(submission, State.FAILED, problem=problem)
 
 
-@task(queue=Queue.SCORING, on_failure=_fail)
+@task("score", lane=Lane.SCORING, on_failure=_fail)
 def score(submission_id: int) -> None:
     submission = Submission.objects.get(pk=submission_id)
     submission.move(State.SCORING)
@@ -88,7 +88,7 @@ def _conclude(submission: Submission, state: str, **changes: Any) -> None:
         line = f"Line {submission.problem_line}: " if submission.problem_line else ""
         text = f"{line}{submission.problem}" or "Your receipt:"
         subject = f"{challenge}: {submission.upload.file_name} {outcome}"
-        notify(team_addresses(challenge, submission.team), subject, text, submission.get_absolute_url())
+        notify(team_addresses(challenge, submission.team), subject, text, "submission", challenge.slug, submission.pk)
     request_refresh(challenge)
 
 

@@ -14,6 +14,8 @@ from challenge.audit.log import record
 from challenge.challenges.models import Challenge, Round
 from challenge.refusal import Refused
 from challenge.results.boards import request_refresh
+from challenge.storage.files import plain_file_name
+from challenge.submissions.budgets import make_room
 from challenge.submissions.controls import queue_controls
 from challenge.submissions.models import Submission
 from challenge.submissions.quota import round_to_submit_to
@@ -25,40 +27,78 @@ from challenge.uploads.models import Upload
 from challenge.uploads.receiving import Received
 from scoring.limits import Limit
 
-UNFINISHED_PER_TEAM = 10
+UNFINISHED_PER_PERSON = 10
+CANCELLED = "This upload has been cancelled."
 # Together, longer than storing an upload can take.
 ARRIVAL_TIME = timedelta(minutes=5)
 SLOWEST_BYTES_A_SECOND = 2 << 20
+EDITED = ("chosen", "withdrawn_at", "method", "outside_data", "redeclared_at", "declared_before", "refunded")
 
 
-def begin_upload(team: Team, sender: User, file_name: str, length: int, metadata: str = "") -> Upload:
+def begin_upload(team: Team, sender: User, file_name: str, length: int, **fields: Any) -> Upload:
     if length > Limit.UPLOAD_BYTES.most:
         raise Refused(f"The file is over the limit of {Limit.UPLOAD_BYTES.most:,} bytes.", 413)
     if not length:
         raise Refused("The file is empty.", 400)
-    return team.uploads.create(
-        sender=sender, file_name=uploads.plain_file_name(file_name), length=length, metadata=metadata
-    )
+    upload = Upload(team=team, sender=sender, file_name=plain_file_name(file_name), length=length, **fields)
+    make_room(upload, length)
+    upload.save()
+    return upload
 
 
 def begin_resumable_upload(team: Team, sender: User, file_name: str, length: int, metadata: str) -> Upload:
     """Refuses at once what would be refused after the last byte anyway."""
     round_to_submit_to(team, timezone.now())
-    for oldest in uploads.unfinished().filter(team=team).order_by("-touched_at")[UNFINISHED_PER_TEAM - 1 :]:
+    upload = begin_upload(team, sender, file_name, length, metadata=metadata)
+    for oldest in uploads.unfinished().filter(sender=sender).order_by("-touched_at")[UNFINISHED_PER_PERSON:]:
         uploads.discard(oldest)
-    return begin_upload(team, sender, file_name, length, metadata)
+    return upload
 
 
-def submit_file(team: Team, sender: User, received: Received) -> Submission:
+def submit_file(team: Team, sender: User, received: Received, **description: str) -> Submission:
     """Submit a file that came in one piece."""
     if not received.whole:
         raise Refused("The connection ended before the file did. Nothing was submitted.", 400)
-    upload = begin_upload(team, sender, str(received.file.name), received.size)
+    upload = begin_upload(team, sender, str(received.file.name), received.size, description=description)
     try:
         return complete_upload(upload, received)
     except Refused:
         uploads.discard(upload)
         raise
+
+
+def add_chunk(upload: Upload, chunk: Received) -> None:
+    """`chunk` starts at `upload.offset`.
+
+    A stalled request that it replaces may have stored its first bytes meanwhile. Then only the rest is added.
+    """
+    start = upload.offset
+    try:
+        if chunk.size and start + chunk.size == upload.length:
+            complete_upload(upload, chunk)
+        elif chunk.size:
+            uploads.append(upload, chunk.file)
+    except uploads.Overtaken:
+        if not (fresh := Upload.objects.filter(pk=upload.pk).first()):
+            raise Refused(CANCELLED, 404) from None
+        if fresh.offset == start:
+            raise
+        upload.offset, upload.touched_at = fresh.offset, fresh.touched_at
+        if upload.offset < start + chunk.size:
+            rest = chunk.without_first(upload.offset - start)
+            with rest.file:
+                add_chunk(upload, rest)
+
+
+def describe_upload(upload: Upload, actor: User, **description: str) -> None:
+    """Its submission gets these texts with its last byte, or at once if that has come."""
+    assert upload.team is not None
+    with upload.team.challenge.locked():
+        upload.refresh_from_db(fields=["description"])
+        upload.description |= description
+        upload.save(update_fields=["description"])
+        if submission := Submission.objects.filter(upload=upload).first():
+            describe(submission, actor, **description)
 
 
 def complete_upload(upload: Upload, last: Received) -> Submission:
@@ -67,7 +107,7 @@ def complete_upload(upload: Upload, last: Received) -> Submission:
 
     def queue() -> None:
         if not submission.move(Submission.State.QUEUED):
-            raise Refused("Another request has completed this upload.")
+            raise uploads.Overtaken
         queue_scoring(submission)
 
     try:
@@ -84,19 +124,22 @@ def _reserve(upload: Upload, last: Received) -> Submission:
     team = upload.team
     assert team is not None
     with team.challenge.locked():
+        if not (stored := Upload.objects.filter(pk=upload.pk).select_for_update(no_key=True).first()):
+            raise Refused(CANCELLED, 404)
+        if stored.offset != upload.offset:
+            raise uploads.Overtaken
         team = team.challenge.teams.get(pk=team.pk)
         # An earlier attempt at this last chunk may have died between reserving and storing.
         _release(upload=upload)
-        if team.submissions.filter(upload=upload).exists():
-            raise Refused("Another request has completed this upload.")
         round_ = round_to_submit_to(team, last.at)
+        texts = latest_description(team) | stored.description
         return team.submissions.create(
-            challenge=team.challenge, round=round_, upload=upload, received_at=last.at, **latest_description(team)
+            challenge=team.challenge, round=round_, upload=upload, received_at=last.at, **texts
         )
 
 
 def latest_description(team: Team) -> dict[str, Any]:
-    """A new submission starts with this, so that a declaration of outside data is never lost by oversight."""
+    """What an upload does not say comes from this, so that a declaration of outside data is never lost by oversight."""
     return dict(team.submissions.values("method", "outside_data").first() or {})
 
 
@@ -121,9 +164,8 @@ def _changing(submission: Submission, actor: User, action: str, reason: str = ""
     with submission.challenge.locked():
         submission.refresh_from_db()
         yield
-        submission.save(update_fields=["chosen", "withdrawn_at", "method", "outside_data", "refunded"])
+        submission.save(update_fields=EDITED)
         record(submission.challenge, actor, action, f"{submission}: {reason}" if reason else submission)
-        request_refresh(submission.challenge)
 
 
 def choose(submission: Submission, actor: User, chosen: bool) -> None:
@@ -136,6 +178,7 @@ def choose(submission: Submission, actor: User, chosen: bool) -> None:
             raise Refused("Only a scored submission that is not withdrawn can count.")
         round_.submissions.filter(team=submission.team).update(chosen=False)
         submission.chosen = chosen
+        request_refresh(submission.challenge)
 
 
 def withdraw(submission: Submission, actor: User) -> None:
@@ -143,11 +186,21 @@ def withdraw(submission: Submission, actor: User) -> None:
         if submission.withdrawn_at:
             raise Refused("This submission is withdrawn already.")
         submission.withdrawn_at = timezone.now()
+        request_refresh(submission.challenge)
 
 
-def describe(submission: Submission, actor: User, method: str, outside_data: str) -> None:
-    with _changing(submission, actor, "described the method", f"outside data: {outside_data or 'none'}"):
-        submission.method, submission.outside_data = method, outside_data
+def describe(submission: Submission, actor: User, **texts: str) -> None:
+    """Either or both of `method` and `outside_data`."""
+    declared = texts.get("outside_data")
+    reason = "" if declared is None else f"outside data: {declared or 'none'}"
+    with _changing(submission, actor, "described the method", reason):
+        now, deadline = timezone.now(), Round.objects.get(pk=submission.round_id or 0).deadline
+        if declared is not None and declared.split() != submission.outside_data.split() and now > deadline:
+            if submission.outside_data_at_deadline is None:
+                submission.declared_before = submission.outside_data
+            submission.redeclared_at = now
+        for name, text in texts.items():
+            setattr(submission, name, text)
 
 
 def refund(submission: Submission, actor: User) -> None:
@@ -172,7 +225,10 @@ def disqualify(team: Team, actor: User, reason: str) -> None:
     """An empty reason reinstates the team."""
     challenge, verb = team.challenge, "disqualified" if reason else "reinstated"
     with challenge.locked():
+        team.refresh_from_db()
         Team.objects.filter(pk=team.pk).update(disqualified_for=reason)
         record(challenge, actor, f"{verb} a team", f"{team}: {reason}" if reason else team)
-        notify(team_addresses(challenge, team), f"{challenge}: {team} was {verb}", reason, team.get_absolute_url())
+        notify(
+            team_addresses(challenge, team), f"{challenge}: {team} was {verb}", reason, "team", challenge.slug, team.pk
+        )
         request_refresh(challenge)

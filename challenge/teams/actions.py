@@ -6,8 +6,10 @@ from django.urls import reverse
 
 from challenge.disclosure import Need, visible_challenges
 from challenge.teams import services
+from challenge.teams.eligibility import why_not_found
 from challenge.teams.models import Role, Team
 from challenge.web.actions import INSIDE, Action, ChallengeAction, Done, address_field
+from challenge.web.edits import Edit
 
 
 class TeamAction(ChallengeAction):
@@ -52,22 +54,27 @@ class CreateTeam(AcceptRules):
 
     def context(self) -> dict[str, Any]:
         invitations = services.invitations_to(self.user).filter(challenge=self.challenge).exclude(team=None)
-        return super().context() | {"invitations": invitations}
+        return super().context() | {
+            "invitations": [one for one in invitations if not services.why_not_accept(one, self.user)]
+        }
+
+    def obstacle(self) -> str:
+        return why_not_found(self.challenge, self.user)
 
     def perform(self, **fields: Any) -> Done:
         team = services.create_team(self.challenge, self.user, fields["name"], fields["rules_version"])
         return Done("Your team is ready.", reverse("workspace", args=[self.challenge.slug]), team.pk)
 
 
-class RenameTeam(TeamAction):
+class RenameTeam(TeamAction, Edit):
     route, url_name, heading, need = f"{INSIDE}team/rename/", "rename-team", "Rename your team", Need.CAPTAIN
     name = TeamName()
 
-    def find(self, **keys: Any) -> None:
-        self.initial["name"] = self.team.name
+    def stored(self) -> dict[str, Any]:
+        return dict(self.challenge.teams.values("name").get(pk=self.team.pk))
 
-    def perform(self, **fields: Any) -> Done:
-        services.rename_team(self.team, self.user, **fields)
+    def change(self, **changes: Any) -> Done:
+        services.rename_team(self.team, self.user, **changes)
         return Done("Renamed.")
 
 
@@ -127,6 +134,9 @@ class LeaveTeam(TeamAction):
 
     route, url_name, heading, button = f"{INSIDE}team/leave/", "leave-team", "Leave your team", "Leave"
     irreversible = True
+
+    def obstacle(self) -> str:
+        return services.why_not_vacate(self.viewer.seat) if self.viewer.seat else ""
 
     def perform(self, **fields: Any) -> Done:
         assert self.viewer.seat is not None

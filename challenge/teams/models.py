@@ -39,8 +39,6 @@ class Seat(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seats")
     role = models.CharField(max_length=20, choices=Role, default=Role.GUEST)
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="seats")
-    saw_private_data = models.BooleanField(default=False, help_text="As an organizer or curator; may never compete.")
-    left_with_submissions = models.BooleanField(default=False, help_text="A new team would be a new quota.")
 
     class Meta:
         ordering = ["id"]
@@ -49,13 +47,27 @@ class Seat(models.Model):
             models.UniqueConstraint("team", condition=models.Q(role="captain"), name="one_captain_per_team"),
             models.CheckConstraint(
                 name="only_competitors_have_a_team",
-                condition=models.Q(role__in=["captain", "member"], team__isnull=False, saw_private_data=False)
+                condition=models.Q(role__in=["captain", "member"], team__isnull=False)
                 | models.Q(role__in=["organizer", "curator", "guest"], team__isnull=True),
             ),
         ]
 
     def __str__(self) -> str:
         return self.user.email
+
+
+class PastPart(models.Model):
+    """A part that limits what a person may do later. It outlasts their seat, and by its address their account."""
+
+    challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="past_parts")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="past_parts")
+    email = models.EmailField()
+    saw_private_data = models.BooleanField(default=False, help_text="As an organizer or curator.")
+    left_submissions = models.BooleanField(default=False, help_text="On a team; a new one would be a new quota.")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+", help_text="One that they left.")
+
+    def __str__(self) -> str:
+        return self.email
 
 
 class Invitation(models.Model):
@@ -65,6 +77,7 @@ class Invitation(models.Model):
     email = models.EmailField(db_index=True)
     role = models.CharField(max_length=20, choices=Role)
     team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="invitations")
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -8,6 +8,8 @@ from challenge.results.rows import live_aucs
 from challenge.submissions.quota import round_to_submit_to
 from challenge.submissions.services import latest_description
 from challenge.teams.queries import workspace_of
+from challenge.teams.services import why_not_vacate
+from challenge.uploads import services as uploads
 from challenge.web.pages import challenge_page, paged
 
 
@@ -26,6 +28,7 @@ def workspace(request: HttpRequest, slug: str) -> HttpResponse:
         obstacle = str(refusal)
     page = paged(request, viewer.submissions())
     live = live_aucs(viewer, page)
+    unfinished = list(uploads.unfinished().filter(team=team, sender=viewer.user).order_by("-touched_at"))
     return challenge_page(
         request,
         viewer,
@@ -36,5 +39,7 @@ def workspace(request: HttpRequest, slug: str) -> HttpResponse:
         pending=any(submission.pending for submission in page),
         rows=[(submission, live.get(submission.pk)) for submission in page],
         has_live=bool(live),
-        description=latest_description(team),
+        unfinished=unfinished,
+        description=latest_description(team) | (unfinished[0].description if unfinished else {}),
+        why_not_leave=why_not_vacate(viewer.seat) if viewer.seat else "",
     )

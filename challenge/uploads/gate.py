@@ -8,6 +8,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from knox.auth import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
+from challenge.refusal import DISK_FULL
+from challenge.storage.disk import has_room
 from challenge.uploads.receiving import TUS_VERSION, declared_length
 from challenge.web.unreadable import Handler
 from scoring.limits import Limit
@@ -36,6 +38,8 @@ class UploadGate:
             return _refusal("Sign in, or send a valid token, before you upload.", 401)
         if length and length > Limit.UPLOAD_BYTES.most + FORM_OVERHEAD_BYTES:
             return _refusal(f"The upload is over the limit of {Limit.UPLOAD_BYTES.most:,} bytes.", 413)
+        if not has_room(length or 0):
+            return _refusal(DISK_FULL, 507)
         with self.lock:
             if self.under_way.total() >= settings.UPLOAD_THREADS or self.under_way[person] >= UPLOADS_PER_PERSON:
                 return _refusal("Too many uploads are under way. Try again in a moment.", 503, {"Retry-After": "5"})

@@ -1,8 +1,11 @@
 import uuid
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+
+from challenge.storage.models import HoldsFiles
 
 
 class Upload(models.Model):
@@ -16,6 +19,8 @@ class Upload(models.Model):
     length = models.PositiveBigIntegerField()
     offset = models.PositiveBigIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
+    description = models.JSONField(default=dict, help_text="The texts that its submission gets.")
+    dropped = models.BooleanField(default=False, help_text="It was refused, and its bytes are no longer kept.")
 
     class Meta:
         constraints = [
@@ -26,7 +31,10 @@ class Upload(models.Model):
         return self.file_name
 
 
-class Chunk(models.Model):
+class Chunk(HoldsFiles):
+    # Its bytes leave its sender's budget at once, so they must leave the disk too.
+    FILES_LINGER = timedelta()
+
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
     offset = models.PositiveBigIntegerField()
     stored_name = models.CharField(max_length=200)
@@ -37,3 +45,6 @@ class Chunk(models.Model):
 
     def __str__(self) -> str:
         return self.stored_name
+
+    def stored_names(self) -> list[str]:
+        return [self.stored_name]

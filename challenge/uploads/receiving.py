@@ -1,6 +1,8 @@
 """Take a request's body in, and note when its last byte came."""
 
+import shutil
 import threading
+from contextlib import ExitStack
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from challenge.refusal import Refused
+from challenge.storage.disk import require_room
 
 TUS_VERSION = "1.0.0"
 READ_BYTES = 1 << 18
@@ -28,6 +31,13 @@ class Received(NamedTuple):
     def size(self) -> int:
         return self.file.size or 0
 
+    def without_first(self, count: int) -> Received:
+        """The caller closes the new file."""
+        rest = TemporaryUploadedFile(str(self.file.name), None, self.size - count, None)
+        self.file.seek(count)
+        shutil.copyfileobj(self.file, rest)
+        return self._replace(file=rest)
+
 
 class StampingHandler(TemporaryFileUploadHandler):
     """For forms: each file gets `received_at`."""
@@ -35,6 +45,7 @@ class StampingHandler(TemporaryFileUploadHandler):
     chunk_size = READ_BYTES
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        require_room(len(raw_data))
         with WRITING:
             super().receive_data_chunk(raw_data, start)
 
@@ -63,18 +74,21 @@ def receive_body(request: HttpRequest, name: str, most_bytes: int) -> Received:
         connection.close()
     stream = request.META["wsgi.input"] if expected is None else request
     file, size, whole = TemporaryUploadedFile("body", None, 0, None), 0, True
-    while True:
-        try:
-            data = stream.read(READ_BYTES)
-        except OSError:
-            data, whole = b"", False
-        if not data:
-            break
-        size += len(data)
-        if size > most_bytes:
-            file.close()
-            raise too_long
-        with WRITING:
-            file.write(data)
+    with ExitStack() as on_failure:
+        on_failure.enter_context(file)
+        while True:
+            try:
+                data = stream.read(READ_BYTES)
+            except OSError:
+                data, whole = b"", False
+            if not data:
+                break
+            size += len(data)
+            if size > most_bytes:
+                raise too_long
+            require_room(len(data))
+            with WRITING:
+                file.write(data)
+        on_failure.pop_all()
     file.name, file.size = name, size
     return Received(file, timezone.now(), whole and expected in (None, size))

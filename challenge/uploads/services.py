@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -15,16 +14,16 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from challenge.jobs.tasks import carrying_on
 from challenge.refusal import Refused
 from challenge.uploads.models import Upload
 
 UNFINISHED_LIFE = timedelta(days=1)
 
 
-def plain_file_name(name: str) -> str:
-    """The sender's name for a file, without folders or control characters. It never names a stored file."""
-    name = name.replace("\\", "/").rpartition("/")[2]
-    return "".join(filter(str.isprintable, name)).strip(" .")[-200:] or "predictions"
+class Overtaken(Refused):
+    def __init__(self) -> None:
+        super().__init__("Another request has written to this upload. Ask for its offset, and go on from there.")
 
 
 def append(upload: Upload, chunk: File[Any], then: Callable[[], None] = lambda: None) -> None:
@@ -34,7 +33,7 @@ def append(upload: Upload, chunk: File[Any], then: Callable[[], None] = lambda: 
     try:
         with transaction.atomic():
             if not Upload.objects.filter(pk=upload.pk, offset=start).update(offset=end, touched_at=now):
-                raise Refused("Another request has written to this upload. Ask for its offset, and go on from there.")
+                raise Overtaken
             upload.chunks.create(offset=start, stored_name=stored_name)
             then()
     except Refused:
@@ -71,12 +70,10 @@ def discard(upload: Upload) -> None:
     """Does nothing to an upload that has become a submission."""
     # Waits for a chunk that is being added, and keeps the next from being added.
     list(Upload.objects.filter(pk=upload.pk).select_for_update())
-    names = list(upload.chunks.values_list("stored_name", flat=True))
-    if unfinished().filter(pk=upload.pk).delete()[0]:
-        for name in names:
-            transaction.on_commit(partial(default_storage.delete, name))
+    unfinished().filter(pk=upload.pk).delete()
 
 
 def expire_unfinished() -> None:
     for upload in unfinished().filter(touched_at__lt=timezone.now() - UNFINISHED_LIFE):
-        discard(upload)
+        with carrying_on(f"Discarding upload {upload.pk}"):
+            discard(upload)

@@ -18,8 +18,10 @@ from rest_framework.response import Response
 
 from challenge.disclosure import Need
 from challenge.refusal import Refused
+from challenge.submissions.budgets import make_room
+from challenge.submissions.counting import is_outdated
 from challenge.submissions.models import Submission
-from challenge.submissions.services import begin_resumable_upload, complete_upload
+from challenge.submissions.services import add_chunk, begin_resumable_upload
 from challenge.uploads import services
 from challenge.uploads.models import Upload
 from challenge.uploads.receiving import TUS_VERSION, receive_body
@@ -81,7 +83,10 @@ class TusCreation(TusRoute):
 
 
 class TusUpload(TusRoute):
-    """One resumable upload. Once it is whole, `Submission-Id` names the submission that it became."""
+    """One resumable upload. Once it is whole, `Submission-Id` names the submission that it became.
+
+    `Submission-Outdated: true` says that whoever sends this file again means to make a new one.
+    """
 
     def find(self, upload: UUID) -> Upload:
         return get_object_or_404(self.viewer().own_team().uploads, pk=upload)
@@ -101,13 +106,11 @@ class TusUpload(TusRoute):
             raise Refused(f"The content type must be {CHUNK_TYPE}.", 415)
         if self.number("Upload-Offset") != found.offset:
             return Response({"detail": f"The upload is at offset {found.offset}."}, 409, headers=_progress(found, slug))
+        make_room(found, found.length - found.offset)
         # Whatever arrived before a connection dropped is kept, so that it need not be sent again.
         chunk = receive_body(request._request, "chunk", found.length - found.offset)
         with chunk.file:
-            if chunk.size and found.offset + chunk.size == found.length:
-                complete_upload(found, chunk)
-            elif chunk.size:
-                services.append(found, chunk.file)
+            add_chunk(found, chunk)
         return Response(status=204, headers=_progress(found, slug))
 
     @extend_schema(parameters=_headers(), responses={204: None})
@@ -123,10 +126,11 @@ def _progress(upload: Upload, slug: str) -> dict[str, str]:
     headers = {"Upload-Offset": str(upload.offset), "Upload-Length": str(upload.length)}
     if upload.offset < upload.length:
         return headers | {"Upload-Expires": http_date((upload.touched_at + services.UNFINISHED_LIFE).timestamp())}
-    submission = Submission.objects.get(upload=upload).pk
+    submission = Submission.objects.get(upload=upload)
     return headers | {
-        "Submission-Id": str(submission),
-        "Submission-Page": reverse("submission", args=[slug, submission]),
+        "Submission-Id": str(submission.pk),
+        "Submission-Page": reverse("submission", args=[slug, submission.pk]),
+        "Submission-Outdated": str(is_outdated(submission)).lower(),
     }
 
 

@@ -1,20 +1,27 @@
 """Everything that people can do is an Action: one form that serves as a page and as an API route."""
 
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from django.contrib import messages
+from django.core.cache import cache
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 from django.utils.cache import add_never_cache_headers
+from django.utils.text import normalize_newlines
 
 from challenge.accounts.models import LONGEST_ADDRESS, User
 from challenge.disclosure import Need, look_up
 from challenge.refusal import Refused
 
 INSIDE = "challenges/<slug:slug>/"
+SENT_FORMS_SECONDS = 7 * 24 * 3600
 
 
 class Done(NamedTuple):
@@ -47,8 +54,23 @@ class Action(forms.Form):
     def locate(self, **keys: Any) -> None:
         """Fetch and authorize what the path names, and set `initial`."""
 
+    def obstacle(self) -> str:
+        """Why it would be refused whatever is entered. The page then says so in place of the form."""
+        return ""
+
+    def left_out(self) -> dict[str, Any]:
+        """What the API takes for each field that a request does not name: what the page would show."""
+        return {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
+
     def perform(self, **fields: Any) -> Done:
         raise NotImplementedError
+
+    def carry_out(self) -> Done:
+        """For a valid form."""
+        try:
+            return self.perform(**self.cleaned_data)
+        except ObjectDoesNotExist:
+            raise Refused("Someone has deleted this in the meantime.") from None
 
     def back(self) -> str:
         return reverse("account")
@@ -91,7 +113,8 @@ def page_pattern(action: type[Action]) -> URLPattern:
         form, status = action(signed_in(request), keys, *posted), 400 if posted else 200
         if form.is_valid():
             try:
-                done = form.perform(**form.cleaned_data)
+                with _only_once(request, action):
+                    done = form.carry_out()
             except Refused as refusal:
                 form.add_error(None, str(refusal))
                 status = refusal.status
@@ -105,9 +128,27 @@ def page_pattern(action: type[Action]) -> URLPattern:
                 return HttpResponseRedirect(
                     done.url or form.back(), status=204 if "X-Progress" in request.headers else 302
                 )
-        return render(request, action.page_template, form.context(), status=status)
+        obstacle = "" if posted else form.obstacle()
+        return render(request, action.page_template, form.context() | {"obstacle": obstacle}, status=status)
 
     return path(action.route, view, name=action.url_name)
+
+
+@contextmanager
+def _only_once(request: HttpRequest, action: type[Action]) -> Iterator[None]:
+    """A reload or a double click sends a form again, which must not create a second thing."""
+    # Django masks its token anew for each page, so equal forms come from one page. Files are not compared.
+    if request.FILES or not action.route.endswith("new/") or "csrfmiddlewaretoken" not in request.POST:
+        yield
+        return
+    key = "sent-" + hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()
+    if not cache.add(key, True, SENT_FORMS_SECONDS):
+        raise Refused("This form was sent already, so nothing was done again.")
+    try:
+        yield
+    except Exception:
+        cache.delete(key)
+        raise
 
 
 def signed_in(request: Any) -> User:
@@ -117,8 +158,14 @@ def signed_in(request: Any) -> User:
     return user
 
 
+class LongText(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        # Browsers send every line break as CRLF, whatever the page held.
+        return normalize_newlines(super().to_python(value) or "")
+
+
 def long_text(label: str, most: int = 50_000, rows: int = 10, **options: Any) -> forms.CharField:
-    return forms.CharField(label=label, max_length=most, widget=forms.Textarea({"rows": rows}), **options)
+    return LongText(label=label, max_length=most, widget=forms.Textarea({"rows": rows}), **options)
 
 
 def address_field() -> forms.EmailField:

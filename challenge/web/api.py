@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
-from django.http import HttpRequest, HttpResponseBase, JsonResponse, StreamingHttpResponse
+from django.http import HttpResponseBase, StreamingHttpResponse
 from django.urls import URLPattern, path
-from django.views.defaults import page_not_found
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import exceptions, serializers
 from rest_framework.generics import GenericAPIView
@@ -37,12 +36,6 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, error.status)
     return exception_handler(error, context)
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponseBase:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "There is no such route. See /api/v1/docs/."}, status=404)
-    return page_not_found(request, exception)
 
 
 class Pages(PageNumberPagination):
@@ -153,7 +146,7 @@ def _with_action(reader: type[APIView], action: type[Action]) -> type[APIView]:
         form.data, form.files = _fields_of(request, form), request.FILES
         if not form.is_valid():
             raise exceptions.ValidationError({name: list(map(str, errors)) for name, errors in form.errors.items()})
-        done = form.perform(**form.cleaned_data)
+        done = form.carry_out()
         return Response(DoneSerializer(done._replace(url=done.url or form.back())).data, 201 if creates else 200)
 
     schema = extend_schema(
@@ -174,8 +167,7 @@ def _fields_of(request: Request, form: Action) -> dict[str, Any]:
         raise exceptions.ParseError("A text holds half of a surrogate pair.")
     if unknown := set(request.data) - set(form.fields):
         raise exceptions.ValidationError({name: ["There is no such field."] for name in unknown})
-    defaults = {name: form.get_initial_for_field(field, name) for name, field in form.fields.items()}
-    return defaults | {name: request.data[name] for name in request.data}
+    return form.left_out() | {name: request.data[name] for name in request.data}
 
 
 def _request_schema(action: type[Action]) -> type[Serializer] | None:

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import PurePath
-from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse
@@ -25,7 +24,7 @@ def send_stored(request: Request, stored_name: str, file_name: str) -> FileRespo
         headers["Content-Range"] = f"bytes {start}-{size - 1}/{size}"
     headers["Content-Length"] = str(size - start)
     response = FileResponse(
-        _stream(stored_name, start),
+        default_storage.stream(stored_name, start),  # type: ignore[attr-defined]
         content_type=BYTES,
         status=status,
         as_attachment=True,
@@ -34,11 +33,3 @@ def send_stored(request: Request, stored_name: str, file_name: str) -> FileRespo
     )
     response.block_size = 1 << 18
     return response
-
-
-def _stream(stored_name: str, start: int) -> Any:
-    if hasattr(default_storage, "stream"):
-        return default_storage.stream(stored_name, start)
-    file = default_storage.open(stored_name)
-    file.seek(start)
-    return file

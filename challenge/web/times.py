@@ -1,5 +1,6 @@
 """Times are always entered and shown with their zone."""
 
+import re
 from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -31,6 +32,9 @@ def from_input(text: str, zone: str, current: datetime | None = None) -> datetim
     if current and text == for_input(current, zone):
         return current
     moment = parse_datetime(text)
+    # Python would read a date alone as the start of that day, where most people mean its end.
+    if moment and not re.search(r"\d[Tt ]\d", text):
+        raise ValueError("Give the time of day too, as in 2027-03-01T17:00.")
     if moment is None or not 2000 <= moment.year < 3000:
         raise ValueError("Write a date and time like 2027-03-01T17:00.")
     if moment.tzinfo:

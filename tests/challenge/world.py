@@ -10,13 +10,13 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from challenge.accounts.services import create_token, create_verified_user
 from challenge.challenges import services as challenges
 from challenge.challenges.local import publish_folder
 from challenge.jobs.models import Job
 from challenge.jobs.runner import Outcome, claim, finish
+from challenge.jobs.tasks import find_task
 from challenge.results.boards import settle_closed_rounds
 from challenge.submissions.models import Submission
 from challenge.submissions.services import submit_file
@@ -33,7 +33,7 @@ def run_jobs():
     """Run every queued job in this process, and let an error in one fail the test."""
     while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
         claim(job)
-        import_string(job.kind).run(job.argument)
+        find_task(job.kind).run(job.argument)
         finish(job, Outcome())
 
 

@@ -4,10 +4,10 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from challenge.jobs import runner, worker
+from challenge.jobs import worker
 from challenge.jobs.models import Job
 from challenge.jobs.runner import Outcome, claim, finish
-from challenge.jobs.tasks import Task
+from challenge.jobs.tasks import TASKS, Task
 
 FAILURES = []
 
@@ -16,13 +16,13 @@ def nothing(argument):
     pass
 
 
-TASK = Task(nothing, on_failure=lambda *failure: FAILURES.append(failure))
+TASK = Task("nothing", nothing, on_failure=lambda *failure: FAILURES.append(failure))
 
 
 @pytest.fixture
 def job(db, monkeypatch):
     FAILURES.clear()
-    monkeypatch.setattr(runner, "import_string", lambda kind: TASK)
+    monkeypatch.setitem(TASKS, "nothing", TASK)
     TASK.enqueue(7, "A job")
     return Job.objects.get()
 
@@ -74,8 +74,8 @@ def test_a_job_fails_once_after_its_last_attempt(job):
 
 
 def test_a_job_whose_subject_is_gone_fails_without_stopping_the_sweep(job, monkeypatch):
-    orphaned = Task(nothing, on_failure=lambda *failure: Job.objects.get(pk=0), most_attempts=1)
-    monkeypatch.setattr(runner, "import_string", lambda kind: orphaned)
+    orphaned = Task("nothing", nothing, on_failure=lambda *failure: Job.objects.get(pk=0), most_attempts=1)
+    monkeypatch.setitem(TASKS, "nothing", orphaned)
     claim(job)
     let_lease_run_out()
     worker.sweep()

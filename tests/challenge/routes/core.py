@@ -1,12 +1,13 @@
 """Who may use the routes of accounts, challenges, teams, submissions and results."""
 
+import tomli_w
 from django.core.files.base import ContentFile
 
 from challenge.accounts.services import create_token
 from challenge.challenges.services import announce
 from challenge.jobs.pulse import DUTIES, beat
 from challenge.results.export import request_export
-from challenge.storage import store_anew
+from challenge.storage.files import store_anew
 from challenge.teams.models import Role
 from tests.challenge.routes.stages import (
     CAPTAINS,
@@ -22,13 +23,26 @@ from tests.challenge.routes.stages import (
     truth_is_out,
 )
 
+FORM_SETTINGS = {
+    "title": "From the form",
+    "ontology": "a.obo",
+    "annotations": {"file": "a.gaf", "evidence": "any", "gene": "id"},
+    "split": {"held_out": 0.1, "live": 0.0},
+    "terms": {"bins": [3, 11]},
+    "ranking": {"by": "wins"},
+    "data": [],
+}
+
 
 def prepare(world, stage):
     challenge = world.challenge
     beat(DUTIES)
-    challenge.builds.update(sources={"challenge.toml": store_anew("sources", ContentFile(b'title = "Settings"'))})
+    settings = store_anew("sources", ContentFile(tomli_w.dumps(FORM_SETTINGS).encode()))
+    challenge.builds.update(sources={"challenge.toml": settings})
+    questioned = challenge.builds.create(state="failed", snapshot={"name": "old"}, questioned=True).pk
     return {
         "slug": "sim",
+        "short_name": "sim",
         "key": "not-a-key",
         "number": 1,
         "set": ["held-out", "live", "later", "training"],
@@ -40,6 +54,8 @@ def prepare(world, stage):
         "upload": world.ours.upload_id,
         "name": "entry.npy",
         "build": challenge.build_id,
+        ("confirm-snapshot", "build"): questioned,
+        ("api:ConfirmSnapshot", "build"): questioned,
         "page": challenge.pages.create(title="A page", text="Text").pk,
         "announcement": announce(challenge, world.organizer, "News", "Text").pk,
         "export": request_export(challenge, world.organizer).pk,
@@ -85,10 +101,13 @@ ACCESS = {
         "account delete-account api:DeleteAccount create-token create-team api:Account api:Tokens api:OwnInvitations",
         SIGNED_IN,
     ),
-    **each("allow-organizing api:Organizers", {"administrator"}),
+    **each("allow-organizing api:Organizers delete-challenge api:DeleteChallenge", {"administrator"}),
     **each("accept-invitation decline-invitation api:AcceptInvitation api:DeclineInvitation", {"outsider"}),
     **each("board category api:Leaderboard api:HeadToHead", board),
-    **each("rebuild api:Rebuild", lambda stage, keys: ORGANIZER if stage == "draft" else NOBODY),
+    **each(
+        "rebuild api:Rebuild rebuild-from-form api:RebuildFromForm",
+        lambda stage, keys: ORGANIZER if stage == "draft" else NOBODY,
+    ),
     "api:BoardTerms": board_terms,
     "api:SubmissionTerms": own_terms,
     "api:ReleaseFile": once_revealed(ORGANIZER | COMPETITORS),
@@ -99,6 +118,7 @@ ACCESS = {
     "api:Submissions": {"get": SIGNED_IN, "post": COMPETITORS},
     **each("submission api:SubmissionDetail api:SubmissionFile api:SubmissionResults", ORGANIZER | TEAM),
     **each("choose unchoose withdraw describe api:Choose api:Unchoose api:Withdraw api:Describe", TEAM),
+    **each("describe-upload cancel-upload api:DescribeUpload api:CancelUpload", TEAM),
     **each("rename-team invite-teammate api:RenameTeam api:InviteTeammate", CAPTAINS),
     **each(
         """revoke-token cancel-team-invitation hand-over remove-teammate
@@ -110,7 +130,8 @@ ACCESS = {
         create-challenge edit-challenge publish reveal-set reveal-challenge change-rules add-page edit-page
         delete-page announce delete-announcement export build-from-form build-from-toml add-snapshot
         add-round edit-round close-round delete-round invite cancel-invitation remove-organizer
-        disqualify reinstate refund rescore
+        disqualify reinstate refund rescore delete-draft delete-snapshot delete-export confirm-snapshot
+        api:DeleteDraft api:DeleteSnapshot api:DeleteExport api:ConfirmSnapshot
         api:Builds api:BuildReview api:IdenticalUploads api:People api:Invitations api:Jobs api:Audit
         api:Exports api:ExportFile api:EditChallenge api:Publish api:RevealSet api:RevealChallenge api:EditPage
         api:DeletePage api:DeleteAnnouncement api:BuildFromForm api:AddSnapshot api:EditRound api:CloseRound

@@ -7,7 +7,7 @@ from challenge.studies import store
 from scoring.standards.findings import Table
 from scoring.standards.standard import Standard
 from tests.challenge.routes.core import board, each
-from tests.challenge.routes.stages import INSIDERS
+from tests.challenge.routes.stages import INSIDERS, ORGANIZER
 
 
 def prepare(world, stage):
@@ -22,10 +22,18 @@ def prepare(world, stage):
         tables=store.store_tables({"candidates": Table(["gene"], [[first]])}),
         figures={"plates.svg": default_storage.save("studies/plates.svg", ContentFile(f"<svg>{first}</svg>".encode()))},
     )
-    return {"study": study.pk, "analysis": [analysis.pk, "methods"], "finding": "candidates", "drawing": "plates.svg"}
+    assay = study.analyses.create(kind="petite", state="failed")
+    return {
+        "study": study.pk,
+        "assay": assay.pk,
+        "analysis": [analysis.pk, "methods"],
+        "finding": "candidates",
+        "drawing": "plates.svg",
+    }
 
 
 ACCESS = {
+    **each("remove-assay api:RemoveAssay", ORGANIZER),
     **each("robustness api:BoardRobustness api:BoardPairOrders api:BoardWithLater", board),
     **each(
         """studies study study-analysis start-study add-tier add-assay plan-plates remove-study

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from challenge.refusal import Refused
-from challenge.storage import DurableStorage
+from challenge.storage.folder import DurableStorage
 from challenge.submissions.models import Submission
 from challenge.submissions.quota import REFUSALS_AN_HOUR, quota_of
 from challenge.submissions.scoring import score

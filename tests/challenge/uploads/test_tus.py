@@ -6,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.test import Client
 from django.utils import timezone
 
+from challenge.storage.discarding import remove_discarded
 from challenge.uploads.models import Chunk, Upload
 from challenge.uploads.services import expire_unfinished
 
@@ -69,13 +70,13 @@ def test_an_upload_that_ends_after_the_deadline_is_refused(world, tus):
 
 
 @pytest.mark.parametrize("how", ["deleted", "expired"])
-def test_an_unfinished_upload_leaves_no_file(world, tus, how, django_capture_on_commit_callbacks):
+def test_an_unfinished_upload_leaves_no_file(world, tus, how):
     kept, url = world.submit(), create(tus, "4")["Location"]
     patch(tus, url, 0, b"abc")
     stored = Chunk.objects.get(upload__length=4).stored_name
     Upload.objects.update(touched_at=timezone.now() - timedelta(days=2))
-    with django_capture_on_commit_callbacks(execute=True):
-        tus.delete(url) if how == "deleted" else expire_unfinished()
+    tus.delete(url) if how == "deleted" else expire_unfinished()
+    remove_discarded()
     assert tus.head(url).status_code == 404
     assert not default_storage.exists(stored)
     assert default_storage.exists(kept.upload.chunks.get().stored_name)

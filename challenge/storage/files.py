@@ -1,49 +1,29 @@
-"""Stored files: uploads, builds, results and exports."""
+"""Store files, and read them back."""
 
 import json
 import os
 import secrets
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.storage import default_storage
 
-from challenge.uploads.services import plain_file_name
+from challenge.storage.models import Discarded
 from scoring.errors import InputError
-from scoring.files import sha256_of, whole_or_nothing
-
-
-class DurableStorage(FileSystemStorage):
-    """A saved file is whole and on disk, or absent. Django's own may leave half of one after a crash."""
-
-    def get_available_name(self, name: str, max_length: int | None = None) -> str:
-        # Names are random or a hash of the content, so a second writer has the same bytes.
-        return name
-
-    def _save(self, name: str, content: File[Any]) -> str:
-        target = Path(self.path(name))
-        with whole_or_nothing(target) as draft:
-            if hasattr(content, "temporary_file_path"):
-                content.flush()
-                shutil.move(content.temporary_file_path(), draft)
-            else:
-                with draft.open("wb") as file:
-                    file.writelines(content.chunks(1 << 20))
-            _sync(draft)
-        _sync(target.parent)
-        return name
+from scoring.files import sha256_of
 
 
 def store_by_content(folder: str, path: Path) -> str:
     """Returns the stored name, whose stem is the file's SHA-256."""
+    stored_name = f"{folder}/{sha256_of(path)}{path.suffix}"
+    Discarded.objects.filter(stored_name=stored_name).delete()
     with path.open("rb") as file:
-        return default_storage.save(f"{folder}/{sha256_of(path)}{path.suffix}", File(file))
+        return default_storage.save(stored_name, File(file))
 
 
 def store_anew(folder: str, file: File[Any], ending: str = "") -> str:
@@ -74,7 +54,7 @@ def local_copies(files: Mapping[str, str | File[Any]]) -> Iterator[Path]:
         try:
             yield Path(scratch)
         except InputError as error:
-            raise InputError(str(error).replace(f"{scratch}{os.sep}", "")) from None
+            raise type(error)(str(error).replace(f"{scratch}{os.sep}", "")) from None
 
 
 @contextmanager
@@ -83,14 +63,23 @@ def local_copy(name: str, source: str | File[Any]) -> Iterator[Path]:
         yield folder / name
 
 
+def stored_names(folder: str) -> Iterator[str]:
+    """Of every file in it, at any depth."""
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    yield from (str(PurePosixPath(folder, name)) for name in files if not name.startswith(".draft-"))
+    for name in folders:
+        yield from stored_names(str(PurePosixPath(folder, name)))
+
+
+def plain_file_name(name: str) -> str:
+    """The sender's name for a file, without folders or control characters. It never names a stored file."""
+    name = name.replace("\\", "/").rpartition("/")[2]
+    return "".join(filter(str.isprintable, name)).strip(" .")[-200:] or "predictions"
+
+
 def own_name(file: File[Any]) -> str:
     """Short enough for any file system, even at four bytes a character."""
     return plain_file_name(str(file.name))[-60:]
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

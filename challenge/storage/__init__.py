@@ -1,0 +1,1 @@
+"""Stored files: where they are kept, when they go, and the room for them."""
