@@ -14,6 +14,7 @@ class Limit(Enum):
     DOCUMENT_BYTES = (512 << 20, "bytes in an unpacked ontology or workbook")
     SHEET_CELLS = (20_000_000, "cells in a sheet, up to its last row and column")
     ROWS = (50_000_000, "lines in a table")
+    FILLER_LINES = (2_000_000, "lines that add nothing, such as blank lines, comments and repeats")
     DEPTH = (128, "levels in an ontology")
     GENES = (250_000, "genes")
     TERMS = (50_000, "terms")

@@ -1,6 +1,5 @@
 """Read a CAFA prediction file: rows of target, term and score."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -18,6 +17,8 @@ from scoring.cafa.sweep import Rules
 from scoring.errors import InputError, quoted
 from scoring.formats.annotations import TERM_ID
 from scoring.formats.axis import UNKNOWN
+from scoring.formats.filler import LINES_AT_ONCE, check_filler
+from scoring.formats.lines import Lines
 from scoring.formats.numbers import BLANKS, as_numpy, is_number, read_csv
 from scoring.formats.text import (
     COMMENT_MARKS,
@@ -37,7 +38,10 @@ from scoring.limits import Limit
 BLOCKS_AT_ONCE = 4
 NAME = pa.dictionary(pa.int32(), pa.string())
 # The lines without a score that CAFA allows after its opening ones.
-CAFA_LINE = re.compile(rb"\n(?:END|[^\s,;]++[\t ,;]Text[\t ,;].*)(?=\n)")
+CAFA_LINE = rb"END\n|[^\s,;]+[\t ,;]Text[\t ,;]"
+# These two take the file's separator.
+BLANK_OR_COMMENT = rb' *"?[#!]|[\s%b]*$'
+PLAIN_ROW = rb'[^\s,;"]+%b\w+:[^\s,;"]+%b[0-9.][0-9.eE+-]*\n'
 NO_TRUTH, NO_SCORE = "the target has no ground truth", "no term and score, as in a header or CAFA's own lines"
 OTHER_CASE = "the target is in the ground truth only in another letter case"
 
@@ -65,6 +69,15 @@ class Columns(NamedTuple):
     unscored: int = 0
 
 
+class Part(NamedTuple):
+    """What some lines of a file gave."""
+
+    scored: Scored
+    skipped: Counter[str]
+    most_pairs: int
+    """Rows beyond this many must be repeats."""
+
+
 class PredictionReader:
     def __init__(self, ontology: Branches, targets: dict[str, int], rules: Rules, *, keep_scores: bool) -> None:
         self.ontology, self.targets, self.rules, self.keep_scores = ontology, targets, rules, keep_scores
@@ -72,44 +85,59 @@ class PredictionReader:
 
     def read(self, path: Path) -> Scored:
         """The rows whose target has ground truth and whose term is current. The others are counted in the log."""
-        parts, skipped, rows = [], Counter[str](), 0
-        for part, counts in self._parts(path):
-            Limit.CELLS.check(rows := rows + len(part.terms), path)
-            parts.append(part)
-            skipped += counts
+        parts, skipped, rows, pairs = [], Counter[str](), 0, 0
+        for last_line, batch in self._batches(path):
+            for part in batch:
+                Limit.CELLS.check(rows := rows + len(part.scored.terms), path)
+                parts.append(part.scored)
+                skipped += part.skipped
+                pairs += part.most_pairs
+            check_filler(last_line, pairs, path, last_line)
         for reason, count in skipped.items():
             (log.info if reason in (NO_TRUTH, NO_SCORE) else log.warning)(
                 f"{path}: passed over {count:,} rows: {reason}"
             )
         return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _parts(self, path: Path) -> Iterator[tuple[Scored, Counter[str]]]:
+    def _batches(self, path: Path) -> Iterator[tuple[int, list[Part]]]:
+        """The parts of each batch of lines, with the number of its last one; 0 for a workbook."""
         start = leading_bytes(path)
         Limit.UPLOAD_BYTES.check(path.stat().st_size, path)
         if is_workbook(path, start):
-            yield self._placed(self._by_row(iter(read_rows(path)), path))
+            yield 0, [self._placed(self._by_row(iter(read_rows(path)), path))]
             return
         with closing(read_blocks(path)) as blocks:
-            first = next(blocks, Block(1, b"\n"))
+            first = next(blocks, Block(1, 1, b"\n"))
             sample = [decode(line).strip() for _, line in islice(first.lines(), 200)]
             sample = [line for line in sample if not line.startswith(COMMENT_MARKS)]
             separator = find_separator([line for line in sample if ":" in line] or sample)
 
-            def parse(batch: list[Block]) -> tuple[Scored, Counter[str]]:
-                data = b"".join(block.data for block in batch)
-                with suppress(ValueError):
-                    return self._placed(_in_bulk(data, separator))
-                with suppress(ValueError):
-                    data, unscored = CAFA_LINE.subn(b"", b"\n" + data)
-                    return self._placed(_in_bulk(data[1:], separator)._replace(unscored=unscored))
-                lines = (pair for block in batch for pair in block.lines())
-                rows = ((number, split_cells(decode(line[:-1]), separator)) for number, line in lines)
-                return self._placed(self._by_row(rows, path))
+            def parse(batch: list[Block]) -> tuple[int, list[Part]]:
+                return batch[-1].last_line, list(map(self._placed, self._columns(batch, separator, path)))
 
             # CAFA's opening lines, or a header, then slow down only a few rows.
-            body = chain(_split(first, len(sample)), blocks)
-            batches = chain([[next(body)]], iter(lambda: list(islice(body, BLOCKS_AT_ONCE)), []))
-            yield from self.rules.map(parse, batches)
+            opening, rest = _split(first, len(sample))
+            yield from self.rules.map(parse, chain([[opening]], _batched(chain([rest], blocks))))
+
+    def _columns(self, batch: list[Block], separator: str, path: Path) -> list[Columns]:
+        """A few odd lines must not send a whole batch the slow way."""
+
+        def by_row(lines: Lines) -> Columns:
+            texts = zip(lines.numbers.tolist(), lines.texts.to_pylist(), strict=True)
+            return self._by_row(((number, split_cells(decode(text[:-1]), separator)) for number, text in texts), path)
+
+        with suppress(ValueError):
+            return [_in_bulk(b"".join(block.data for block in batch), separator)]
+        mark = separator.encode()
+        _, filled = Lines.of(*batch).split(BLANK_OR_COMMENT % mark)
+        unscored, rows = filled.split(CAFA_LINE)
+        with suppress(ValueError):
+            return [_in_bulk(rows.joined(), separator)._replace(unscored=len(unscored))]
+        plain, odd = rows.split(PLAIN_ROW % (mark, mark))
+        with suppress(ValueError):
+            return [_in_bulk(plain.joined(), separator)._replace(unscored=len(unscored)), by_row(odd)]
+        columns = by_row(rows)
+        return [columns._replace(unscored=columns.unscored + len(unscored))]
 
     def _by_row(self, rows: Iterator[tuple[int, list[str]]], path: Path) -> Columns:
         targets: dict[str, int] = {}
@@ -147,7 +175,7 @@ class PredictionReader:
             raise InputError("a decimal comma splits this score over two cells; use a point", path, line)
         return score
 
-    def _placed(self, columns: Columns) -> tuple[Scored, Counter[str]]:
+    def _placed(self, columns: Columns) -> Part:
         names = list(map(str.strip, columns.targets))
         named = np.fromiter(map(self.targets.get, names, repeat(UNKNOWN)), np.int32, len(names))
         terms = self.ontology.positions(columns.terms).astype(np.int32).take(columns.term_codes)
@@ -160,12 +188,23 @@ class PredictionReader:
             skipped[NOT_CURRENT] = int(np.count_nonzero(~usable & (scored.targets != UNKNOWN)))
             scored = scored.take(usable)
         values = scored.values if self.keep_scores else self.rules.thresholds.levels(scored.values)
-        return scored._replace(values=values), skipped
+        return Part(scored._replace(values=values), skipped, min(len(columns.scores), len(names) * len(columns.terms)))
+
+
+def _batched(blocks: Iterator[Block]) -> Iterator[list[Block]]:
+    batch: list[Block] = []
+    for block in blocks:
+        if batch and (len(batch) == BLOCKS_AT_ONCE or block.first_line - batch[0].first_line >= LINES_AT_ONCE):
+            yield batch
+            batch = []
+        batch.append(block)
+    yield batch
 
 
 def _split(block: Block, lines: int) -> tuple[Block, Block]:
     rest = block.data.split(b"\n", lines)[-1]
-    return Block(block.first_line, block.data.removesuffix(rest)), Block(block.first_line + lines, rest)
+    below = block.first_line + lines
+    return Block(block.first_line, below - 1, block.data.removesuffix(rest)), Block(below, block.last_line, rest)
 
 
 def _in_bulk(data: bytes, separator: str) -> Columns:

@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.errors import InputError
+from scoring.formats.filler import check_filler
 from scoring.formats.workbooks import ZIP_ERRORS, is_workbook, workbook_rows
 from scoring.limits import Limit
 
@@ -33,6 +34,7 @@ class Block(NamedTuple):
     """Whole lines of UTF-8, each ending in a line feed."""
 
     first_line: int
+    last_line: int
     data: bytes
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
@@ -57,7 +59,7 @@ def leading_bytes(path: Path) -> bytes:
 
 
 def read_blocks(path: Path) -> Generator[Block]:
-    line, unpacked, rest = 1, 0, b""
+    line, passed_on, unpacked, rest = 1, 0, 0, b""
     # No chunk is longer than a line may be, so only a line that spans chunks can be too long.
     size = min(BLOCK_BYTES, Limit.LINE_BYTES.most)
     with _open_utf8(path) as stream:
@@ -72,12 +74,16 @@ def read_blocks(path: Path) -> Generator[Block]:
             Limit.LINE_BYTES.check(len(rest) + (chunk.find(b"\n") if end else len(chunk)), path, line)
             if end:
                 data = b"".join((rest, memoryview(chunk)[:end]))
-                if not data.isspace():
-                    yield Block(line, data)
-                line, rest = line + count_lines(data), b""
+                last_line = line + count_lines(data) - 1
+                if data.isspace():
+                    check_filler(last_line, passed_on, path, last_line)
+                else:
+                    passed_on += last_line - line + 1
+                    yield Block(line, last_line, data)
+                line, rest = last_line + 1, b""
             rest += chunk[end:]
     if rest.strip():
-        yield Block(line, rest + b"\n")
+        yield Block(line, line, rest + b"\n")
 
 
 def count_lines(data: bytes) -> int:
@@ -102,8 +108,12 @@ def decode(data: bytes) -> str:
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    distinct = 0
     for block in read_blocks(path):
-        yield from enumerate(decode(block.data).split("\n")[:-1], block.first_line)
+        lines = decode(block.data).split("\n")[:-1]
+        distinct += len(set(lines))
+        check_filler(block.last_line, distinct, path, block.last_line)
+        yield from enumerate(lines, block.first_line)
 
 
 def read_rows(path: Path) -> Iterator[Row]:
@@ -112,15 +122,17 @@ def read_rows(path: Path) -> Iterator[Row]:
         rows = map(Row._make, workbook_rows(path))
         yield from (row for row in rows if any(row.cells) and not row.cells[0].startswith(COMMENT_MARKS))
         return
-    separator, held = "", list[Line]()
+    separator, held, distinct = "", list[Line](), 0
     for block in read_blocks(path):
-        Limit.ROWS.check(block.first_line - 1 + count_lines(block.data), path)
+        Limit.ROWS.check(block.last_line, path)
         text = decode(block.data).replace("\N{NO-BREAK SPACE}", " ")
         lines = [
             line
             for line in enumerate(text.split("\n"), block.first_line)
             if line[1].strip(SEPARATORS) and not line[1].lstrip('" ').startswith(COMMENT_MARKS)
         ]
+        distinct += len({line for _, line in lines})
+        check_filler(block.last_line, distinct, path, block.last_line)
         if not lines:
             continue
         separator = separator or find_separator([line for _, line in lines[:200]])

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from scoring.errors import InputError
 from scoring.formats.axis import UNKNOWN, Axis
+from scoring.formats.lines import Lines
 from scoring.formats.numbers import BLANKS, is_number
 from scoring.formats.text import Block, Row, decode, find_separator, split_cells
 
 SAMPLE_LINES = 50
 # Blank rows, comments, and the lines of a CAFA file that carry no score.
+# Both `re` and RE2 read this, and only the first takes \v for a space.
 PASSED_OVER = re.compile(
-    rb"""[\s,;"]*$ | "?[#!] | "?(?:AUTHOR|MODEL|KEYWORDS|ACCURACY|END)(?:[\s,;"]|$)
-       | [^\s,;]+[\s,;]+"?Text"?(?:[\s,;]|$)""",
-    re.VERBOSE | re.IGNORECASE,
+    rb'(?i)[\s\v,;"]*$|"?[#!]|"?(?:AUTHOR|MODEL|KEYWORDS|ACCURACY|END)[\s\v,;"]'
+    rb'|[^\s\v,;]+[\s\v,;]+"?Text"?[\s\v,;]'
 )
 
 
@@ -39,8 +40,8 @@ class PairLayout:
     score: int
 
 
-def scored_lines(block: Block) -> list[tuple[int, bytes]]:
-    return [(number, line) for number, line in block.lines() if not PASSED_OVER.match(line)]
+def scored_lines(block: Block) -> Lines:
+    return Lines.of(block).split(PASSED_OVER.pattern)[1]
 
 
 def find_layout(head: Block, genes: Axis, terms: Axis, path: Path) -> DenseLayout | PairLayout:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,9 @@ import pyarrow as pa
 from scoring.arrays import Bools, Floats, Ints
 from scoring.errors import quoted
 from scoring.formats.axis import UNKNOWN, Axis
+from scoring.formats.filler import check_filler
 from scoring.formats.numbers import as_numpy
+from scoring.limits import Limit
 
 EXAMPLES = 5
 Store = Callable[[], None]
@@ -82,7 +85,10 @@ class MatrixBuilder:
         scores = np.zeros((len(genes), len(terms)), order="F" if terms_are_rows else "C")
         self.predictions = Predictions(form, scores, np.zeros(len(terms), bool))
         self.cells_read = 0
+        self._rows_read = 0
         self._row_seen = np.zeros(len(terms if terms_are_rows else genes), bool)
+        self._gene_paired = np.zeros(len(genes), bool)
+        self._outside_terms: set[str] = set()
 
     def add_rows(self, rows: Ints, columns: Ints, cells: Scores) -> None:
         """Add rows of a dense table. UNKNOWN marks a term outside the challenge."""
@@ -90,18 +96,20 @@ class MatrixBuilder:
         grid = found.scores.T if self.terms_are_rows else found.scores
         listed = cells.listed()
         self.cells_read += listed.size
+        self._rows_read += len(rows)
         total = int(np.count_nonzero(listed))
         found.blank_cells += listed.size - total
         values, kept_rows = cells.values, np.flatnonzero(rows != UNKNOWN)
         if len(kept_rows) < len(rows):
             values, listed, rows = values[kept_rows], listed[kept_rows], rows[kept_rows]
+        found.ignored_scores += total - int(np.count_nonzero(listed) - np.count_nonzero(listed[:, columns == UNKNOWN]))
+
+        # Repeats go first, or each would be widened to all the release's columns.
+        if self._row_seen[rows].any() or len(set(rows.tolist())) < len(rows):
+            fresh = self._without_repeats(grid, rows, columns, values, kept_rows)
+            values, listed, rows = values[fresh], listed[fresh], rows[fresh]
         if not np.array_equal(columns, np.arange(grid.shape[1])):
             values, listed = _in_release_order(values, listed, columns, grid.shape[1])
-        found.ignored_scores += total - int(np.count_nonzero(listed))
-
-        if self._row_seen[rows].any() or len(set(rows.tolist())) < len(rows):
-            fresh = self._without_repeats(grid, rows, values, kept_rows)
-            values, listed, rows = values[fresh], listed[fresh], rows[fresh]
         grid[rows] = values
         self._row_seen[rows] = True
         found.listed += int(np.count_nonzero(listed))
@@ -114,6 +122,8 @@ class MatrixBuilder:
         found = self.predictions
         listed = cells.listed()
         self.cells_read += listed.size
+        self._rows_read += len(genes)
+        self._gene_paired[genes] = True
         usable = listed & (terms != UNKNOWN)
         found.blank_cells += len(listed) - int(np.count_nonzero(listed))
         found.ignored_scores += int(np.count_nonzero(listed) - np.count_nonzero(usable))
@@ -136,12 +146,27 @@ class MatrixBuilder:
 
     def ignore_terms(self, names: Iterable[str]) -> None:
         examples = self.predictions.ignored_terms
+        names = list(names)
+        self._outside_terms.update(names)
         for name in names:
             if len(examples) == EXAMPLES:
                 return
             shown = "".join(filter(str.isprintable, name[:60]))
             if shown and shown not in examples:
                 examples.append(shown)
+
+    def check_limits(self, path: Path, line: int | None = None) -> None:
+        """In text, `line` is the last one read. A row of a dense table weighs as many lines as it has cells."""
+        Limit.CELLS.check(self.cells_read, path, line)
+        Limit.TERMS.check(outside := len(self._outside_terms), path, line)
+        # Cells beyond the pairs of the names met so far must be repeats.
+        if genes := int(np.count_nonzero(self._gene_paired)):
+            pairs = genes * (len(self.terms) + outside)
+        else:
+            rows = int(np.count_nonzero(self._row_seen)) + outside * self.terms_are_rows
+            pairs = rows * self.cells_read // max(self._rows_read, 1)
+        passed_over = line - self._rows_read if line else 0
+        check_filler(passed_over + self.cells_read, min(self.cells_read, pairs), path, line)
 
     def finish(self) -> Predictions:
         if not self._row_seen.any():
@@ -152,16 +177,18 @@ class MatrixBuilder:
     def _pair_seen(self) -> Bools:
         return np.zeros(self.predictions.scores.size, bool)
 
-    def _without_repeats(self, grid: Floats, rows: Ints, values: Floats, numbers: Ints) -> Bools:
+    def _without_repeats(self, grid: Floats, rows: Ints, columns: Ints, values: Floats, numbers: Ints) -> Bools:
         fresh = np.zeros(len(rows), bool)
-        for index, row in enumerate(rows.tolist()):
-            if not self._row_seen[row]:
-                grid[row], self._row_seen[row], fresh[index] = values[index], True, True
-            elif (differs := grid[row] != values[index]).any():
-                column = int(differs.argmax())
-                gene, term = (column, row) if self.terms_are_rows else (row, column)
-                cause = self._two_scores(gene, term, grid[row, column], values[index, column])
-                raise EntryError(cause, int(numbers[index]))
+        fresh[np.unique(rows, return_index=True)[1]] = True
+        fresh &= ~self._row_seen[rows]
+        columns, values = columns[columns != UNKNOWN], values[:, columns != UNKNOWN]
+        grid[np.ix_(rows[fresh], columns)] = values[fresh]
+        if (differs := grid[np.ix_(rows, columns)] != values).any():
+            index, at = divmod(int(differs.argmax()), len(columns))
+            row, column = int(rows[index]), int(columns[at])
+            gene, term = (column, row) if self.terms_are_rows else (row, column)
+            cause = self._two_scores(gene, term, grid[row, column], values[index, at])
+            raise EntryError(cause, int(numbers[index]))
         return fresh
 
     def _two_scores(self, gene: int, term: int, first: float, second: float) -> str:
@@ -183,7 +210,7 @@ def check_pairs(builder: MatrixBuilder, genes: pa.Array, terms: pa.Array, scores
         raise EntryError("this row names no term", row)
 
     def store() -> None:
-        builder.ignore_terms(outside[:EXAMPLES])
+        builder.ignore_terms(outside)
         add()
 
     return store

@@ -35,7 +35,7 @@ def read_parquet(path: Path, genes: Axis, terms: Axis) -> Predictions:
         Limit.UNPACKED_BYTES.check(sum(group.total_byte_size for group in groups), path)
         names, numbers = _split_columns(file.schema_arrow)
         if len(names) == 2 and len(numbers) == 1:
-            return _read_pairs(parquet.ParquetFile(path, read_dictionary=names), names, numbers[0], genes, terms)
+            return _read_pairs(path, names, numbers[0], genes, terms)
         if len(names) == 1 and numbers:
             return _read_dense(path, file, names[0], numbers, genes, terms)
     except EntryError as error:
@@ -61,9 +61,9 @@ def _split_columns(schema: pa.Schema) -> tuple[list[str], list[str]]:
     return names, numbers
 
 
-def _read_pairs(file: parquet.ParquetFile, names: list[str], score: str, genes: Axis, terms: Axis) -> Predictions:
+def _read_pairs(path: Path, names: list[str], score: str, genes: Axis, terms: Axis) -> Predictions:
     builder = MatrixBuilder("Parquet: gene, term, score", genes, terms)
-    for batch in file.iter_batches(PAIRS_AT_ONCE, columns=[*names, score]):
+    for batch in parquet.ParquetFile(path, read_dictionary=names).iter_batches(PAIRS_AT_ONCE, columns=[*names, score]):
         start = builder.cells_read
         first, second = (batch[name] for name in names)
         if start == 0 and genes.position(str(second[0])) != UNKNOWN:
@@ -72,6 +72,7 @@ def _read_pairs(file: parquet.ParquetFile, names: list[str], score: str, genes: 
             check_pairs(builder, first, second, batch[score].cast(pa.float64()))()
         except EntryError as error:
             raise EntryError(str(error), start + error.row) from None
+        builder.check_limits(path)
     return builder.finish()
 
 

@@ -1,5 +1,6 @@
 """Read predictions from text: blocks of lines are parsed in parallel and stored in order."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,8 @@ from numpy.typing import NDArray
 from scoring.arrays import Bools
 from scoring.errors import InputError, quoted
 from scoring.formats.axis import UNKNOWN, Axis
+from scoring.formats.filler import LINES_AT_ONCE
+from scoring.formats.lines import Lines
 from scoring.formats.numbers import first_failing, parse_numbers, read_csv
 from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
 from scoring.formats.predictions.matrix import (
@@ -52,22 +55,22 @@ def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
         return parser.read(chain([_below(head, layout.header_line)], rest, blocks))
 
 
-def _joined(blocks: Iterator[Block], most: int) -> Iterator[Block]:
+def _joined(blocks: Iterator[Block], most: int, most_lines: float = math.inf) -> Iterator[Block]:
     """Up to `most` blocks as one. Blocks of blank lines are never read, and none is joined across their gap."""
     first_line, next_line, pieces = 0, 0, list[bytes]()
     for block in blocks:
-        if pieces and (len(pieces) == most or block.first_line != next_line):
-            yield Block(first_line, b"".join(pieces))
+        if pieces and (len(pieces) == most or block.first_line != next_line or next_line - first_line >= most_lines):
+            yield Block(first_line, next_line - 1, b"".join(pieces))
             pieces = []
         first_line = first_line if pieces else block.first_line
-        next_line = block.first_line + count_lines(block.data)
+        next_line = block.last_line + 1
         pieces.append(block.data)
     if pieces:
-        yield Block(first_line, b"".join(pieces))
+        yield Block(first_line, next_line - 1, b"".join(pieces))
 
 
 def _below(block: Block, line: int) -> Block:
-    return Block(line + 1, block.data.split(b"\n", line + 1 - block.first_line)[-1])
+    return Block(line + 1, block.last_line, block.data.split(b"\n", line + 1 - block.first_line)[-1])
 
 
 class Parser(ABC):
@@ -86,8 +89,8 @@ class Parser(ABC):
             try:
                 store()
             except EntryError as error:
-                raise InputError(str(error), self.path, scored_lines(block)[error.row][0]) from None
-            Limit.CELLS.check(self.builder.cells_read, self.path)
+                raise InputError(str(error), self.path, int(scored_lines(block).numbers[error.row])) from None
+            self.builder.check_limits(self.path, block.last_line)
         return self.builder.finish()
 
     def _parse_block(self, block: Block) -> tuple[Block, Store]:
@@ -96,15 +99,17 @@ class Parser(ABC):
                 return block, self.parse(block.data)
         lines = scored_lines(block)
         try:
-            return block, self._parse_lines(lines)
+            return block, self._parse_lines(lines.joined())
         except ValueError:
-            number, line = first_failing(lines, self._parse_lines)
-        raise InputError(self._explain(line), self.path, number)
+            raise self._first_flaw(lines) from None
 
-    def _parse_lines(self, lines: Sequence[tuple[int, bytes]]) -> Store:
-        if not lines:
+    def _first_flaw(self, lines: Lines) -> InputError:
+        at = first_failing(range(len(lines)), lambda some: self._parse_lines(lines.joined(some[0], some[-1] + 1)))
+        return InputError(self._explain(lines.joined(at, at + 1)), self.path, int(lines.numbers[at]))
+
+    def _parse_lines(self, data: bytes) -> Store:
+        if not data:
             return lambda: None
-        data = b"".join(line for _, line in lines)
         if self.separator == " ":
             data = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", data))
         return self.parse(data)
@@ -114,7 +119,7 @@ class Parser(ABC):
         if len(cells) != self.width:
             return f"this row has {len(cells):,} cells, but the table has {self.width:,} columns"
         try:
-            self._parse_lines([(0, line)])
+            self._parse_lines(line)
         except EntryError as error:
             return str(error)
         except ValueError:
@@ -223,7 +228,7 @@ class PairParser(Parser):
 
     def read(self, blocks: Iterator[Block]) -> Predictions:
         # Each block looks its distinct names up, which in a small one is nearly every name.
-        return super().read(_joined(blocks, PAIR_BLOCKS_AT_ONCE))
+        return super().read(_joined(blocks, PAIR_BLOCKS_AT_ONCE, LINES_AT_ONCE))
 
     def parse(self, data: bytes) -> Store:
         if self.separator != "," and b"," in data:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from scoring.errors import InputError, quoted
+from scoring.formats.filler import check_filler
 from scoring.formats.stanzas.stanza import PART_OF, Stanza, with_namespace
 from scoring.formats.text import decode, read_blocks
 from scoring.limits import Limit
@@ -15,16 +16,19 @@ STRUCTURAL = re.compile(
 )
 NAME = re.compile(r'(?:[^\\!{]++|\\.|(?<=\S)[!{]|\{(?!\w+="))*+')
 ESCAPES = {"n": " ", "t": " ", "W": " "}
+# Most lines of a sound ontology are not read, so a term stands for this many useful ones.
+LINES_OF_A_TERM = 50
 
 
 def obo_stanzas(path: Path) -> list[Stanza]:
     stanzas: list[Stanza] = []
-    default_namespace, size = "", 0
+    default_namespace, size, ids = "", 0, set[str]()
     # Lines of the header and of other kinds of stanza go to one that is thrown away.
     term = elsewhere = Stanza()
     for block in read_blocks(path):
         Limit.DOCUMENT_BYTES.check(size := size + len(block.data), path)
         text, line, counted = "\n" + decode(block.data), block.first_line, 0
+        finished = max(len(stanzas) - 1, 0)
         for found in STRUCTURAL.finditer(text):
             tag, word, rest = found.groups()
             if tag == "[":
@@ -46,6 +50,8 @@ def obo_stanzas(path: Path) -> list[Stanza]:
                 raise InputError(
                     f"this is not valid OBO ({flaw})", path, line + text.count("\n", counted, found.start())
                 )
+        ids.update(stanza.id for stanza in stanzas[finished:])
+        check_filler(block.last_line, LINES_OF_A_TERM * len(ids), path, block.last_line)
     return with_namespace(stanzas, default_namespace)
 
 
