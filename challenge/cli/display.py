@@ -93,12 +93,30 @@ def show_means(results: Iterable[dict[str, Any]]) -> None:
 
 
 def show_ignored(name: str, receipt: Receipt) -> None:
+    """The genes, cells and terms that play no part in a file's results."""
+    _show_genes(name, receipt)
     if receipt["blank_cells"]:
         print(f"{name}: {receipt['blank_cells']:,} empty or NA cells score 0.")
     if receipt["ignored_scores"]:
         examples = ", ".join(map(repr, receipt["ignored_terms"]))
         print(
             f"{name}: ignored {receipt['ignored_scores']:,} scores of terms outside the challenge, such as {examples}."
+        )
+
+
+def _show_genes(name: str, receipt: Receipt) -> None:
+    if "held_out_genes" not in receipt:
+        return
+    held_out, training = receipt["held_out_genes"], receipt["training_genes"]
+    print(
+        f"{name} scores {held_out['scored']:,} of {held_out['total']:,} held-out genes, "
+        f"and {training['scored']:,} of {training['total']:,} training genes."
+    )
+    if held_out["share"] < LEAST_COVERAGE:
+        print(
+            f"Warning: {name} scores {'under half' if held_out['scored'] else 'none'} of the held-out genes. "
+            "Entries are ranked on those, and the ones without scores tie. A row of zeros, or one that only repeats "
+            "a default, is no score. The release's genes.tsv marks the held-out genes."
         )
 
 

@@ -1,10 +1,20 @@
 """What a team is told about its file. All of it follows from the release alone."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
+import numpy as np
+
+from scoring.arrays import Bools
 from scoring.evaluation.leaderboard import coverage
+from scoring.evaluation.scored_genes import scored_genes
 from scoring.folder.release import Release
 from scoring.formats.predictions.matrix import Predictions
+
+
+class GeneCoverage(TypedDict):
+    scored: int
+    total: int
+    share: float
 
 
 class Receipt(TypedDict):
@@ -15,9 +25,14 @@ class Receipt(TypedDict):
     ignored_terms: list[str]
     coverage: list[tuple[str, float]]
     """A list, because PostgreSQL does not keep the order of a JSON object."""
+    held_out_genes: NotRequired[GeneCoverage]
+    """With the live slice, as in the release. Receipts stored by 0.2.0 lack this key and the next."""
+    training_genes: NotRequired[GeneCoverage]
 
 
 def make_receipt(release: Release, predictions: Predictions) -> Receipt:
+    held_out = np.delete(np.arange(len(release.genes)), release.training_genes)
+    scored = scored_genes(predictions.scores, held_out)
     return Receipt(
         form=predictions.form,
         scores=predictions.listed,
@@ -25,4 +40,11 @@ def make_receipt(release: Release, predictions: Predictions) -> Receipt:
         ignored_scores=predictions.ignored_scores,
         ignored_terms=predictions.ignored_terms,
         coverage=list(coverage(release, predictions.attempted).items()),
+        held_out_genes=_gene_coverage(scored[held_out]),
+        training_genes=_gene_coverage(scored[release.training_genes]),
     )
+
+
+def _gene_coverage(scored: Bools) -> GeneCoverage:
+    count = int(scored.sum())
+    return GeneCoverage(scored=count, total=len(scored), share=count / max(len(scored), 1))
