@@ -136,7 +136,7 @@ def rank(method: str, folder: Path, term: str, out: Path, expression: tuple[str,
 @standard_file
 @term_option
 @out_folder
-@parameters.path_option("--tested", "FILE", "Verdicts on genes not to test again.", multiple=True)
+@parameters.path_option("--tested", "FILE", "Genes not to test again, unless inconclusive.", multiple=True)
 @click.option("--plates", type=click.IntRange(1, 50), default=4, help="96-well plates to fill.")
 @click.option("--controls", type=click.IntRange(0, 11), default=1, help="Positive controls among a plate's 12 mutants.")
 @expression_option

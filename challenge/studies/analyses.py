@@ -13,6 +13,7 @@ from challenge.studies import store
 from challenge.studies.models import Analysis, Study
 from challenge.uploads.models import Upload
 from challenge.uploads.services import local_file
+from scoring.assays.verdicts import counts_as_tested
 from scoring.errors import InputError
 from scoring.files import sha256_of
 from scoring.folder.private import AttachedStandard
@@ -75,7 +76,8 @@ def _methods(analysis: Analysis) -> Findings:
         scores = store.remembered(key, partial(methods.rank_with_all, *labels))
         trained[version.name] = {name: by_gene(values, built.gene_ids) for name, values in scores.items()}
     naming = naming_within(known.names, known.rows)
-    named = (naming(row[0]) for verdicts in inputs["verdicts"] for row in store.load_table(verdicts).rows)
+    rows = (row for verdicts in inputs["verdicts"] for row in store.load_table(verdicts).records())
+    named = (naming(row["gene"]) for row in rows if counts_as_tested(row["verdict"]))
     tested = {gene for genes in named if len(genes) == 1 for gene in genes}
     return study_findings(
         standard, trained, laboratory_order(known, study.term, inputs["plates"], inputs["controls"], tested)

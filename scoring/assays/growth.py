@@ -12,7 +12,8 @@ from scoring.arrays import Bools, Floats
 from scoring.assays import figures
 from scoring.assays.correction import corrected, count_outliers
 from scoring.assays.fitting import Fit, fit_growth, smoothed_range
-from scoring.assays.strains import ALPHA, INCONCLUSIVE, mutants_of, p_value, yes_or_no
+from scoring.assays.strains import ALPHA, mutants_of, p_value, yes_or_no
+from scoring.assays.verdicts import INCONCLUSIVE
 from scoring.assays.wells import GLUCOSE, GLYCEROL, Wells, read_wells
 from scoring.errors import InputError, quoted
 from scoring.standards.findings import Findings, Table

@@ -8,7 +8,8 @@ import numpy as np
 
 from scoring.arrays import Floats, Ints
 from scoring.assays import figures
-from scoring.assays.strains import ALPHA, INCONCLUSIVE, mutants_of, p_value, plate_names, strain_names, yes_or_no
+from scoring.assays.strains import ALPHA, mutants_of, p_value, plate_names, strain_names, yes_or_no
+from scoring.assays.verdicts import INCONCLUSIVE
 from scoring.errors import InputError, quoted
 from scoring.formats.records import GENE, Records, read_records
 from scoring.standards.findings import Findings, Table

@@ -15,7 +15,6 @@ from scoring.formats.records import Records
 from scoring.standards.sheet import WILD_TYPE
 
 ALPHA = 0.05
-INCONCLUSIVE = "inconclusive"
 Texts = NDArray[np.str_]
 
 

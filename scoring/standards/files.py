@@ -7,6 +7,7 @@ from itertools import dropwhile
 from pathlib import Path
 from unicodedata import normalize
 
+from scoring.assays.verdicts import counts_as_tested
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, Outcome
 from scoring.formats.numbers import is_number
@@ -89,8 +90,9 @@ def ranking_table(ranking: Mapping[str, float]) -> Table:
 
 
 def read_outcomes(account: Account, naming: Naming = as_written) -> dict[str, bool]:
-    """Whether each gene is confirmed: from an assay's verdicts, or from a plain list, which confirms all."""
-    records = read_records(account.file, {"gene": GENE, "confirmed": "confirmed"}, ("gene",), headless=True)
+    """Whether each tested gene is confirmed: from an assay's verdicts, or from a plain list, which confirms all."""
+    headings = {"gene": GENE, "confirmed": "confirmed", "verdict": "verdict"}
+    records = read_records(account.file, headings, ("gene",), headless=True)
     answers = [answer.lower() for answer in records.filled("confirmed")] if "confirmed" in records else None
     if answers is None and (wide := next((row for row in records.rows if any(row.cells[1:])), None)):
         cause = "list one gene a line, or add a column headed confirmed that says yes or no"
@@ -99,8 +101,12 @@ def read_outcomes(account: Account, naming: Naming = as_written) -> dict[str, bo
         if answer not in ANSWERS:
             raise InputError(f"confirmed must be yes or no, not {quoted(answer)}", account.file, line)
     outcomes: dict[str, bool] = {}
+    verdicts = records.cells("verdict") if "verdict" in records else None
     for at, gene in _identified(records, naming, account):
-        outcomes[gene] = outcomes.get(gene, False) or answers is None or ANSWERS[answers[at]]
+        confirmed = answers is None or ANSWERS[answers[at]]
+        # A laboratory may confirm a gene by hand, and leave the assay's verdict as it was.
+        if confirmed or verdicts is None or counts_as_tested(verdicts[at]):
+            outcomes[gene] = outcomes.get(gene, False) or confirmed
     account.require_half_mapped()
     return outcomes
 
