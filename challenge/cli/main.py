@@ -1,5 +1,6 @@
 """The `funcarena` command. Its modules import lazily, so that every command starts fast."""
 
+import io
 import signal
 import sys
 
@@ -46,6 +47,9 @@ def app() -> None:
 def main() -> None:
     # Unwind on a polite kill as on Ctrl-C, so that drafts are removed and child processes end.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Many encodings lack × or a dash. Standard error already escapes what it cannot write, and JSON is ASCII.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     tune_for_batch_work()
     try:
         app(prog_name="funcarena")

@@ -1,6 +1,8 @@
+import os
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -12,7 +14,9 @@ def test_build_predict_check_and_score(funcarena, sources, tmp_path):
     for method, file in zip(("straw-man", "diffusion"), files, strict=True):
         funcarena("predict", method, folder / "release", "--out", file)
     assert "is valid" in funcarena("check", folder / "release", files[0]).stdout
-    assert "held-out: 72 genes" in funcarena("score", folder, *files, "--out", tmp_path / "results").stdout
+    said = funcarena("score", folder, *files, "--out", tmp_path / "results").stdout
+    assert "held-out: 72 genes" in said
+    assert "=straw scores 120 of 120 held-out genes" in said
 
     terms, categories = (
         pd.read_csv(tmp_path / "results" / f"{name}.tsv", sep="\t") for name in ("terms", "categories")
@@ -28,6 +32,25 @@ def test_build_predict_check_and_score(funcarena, sources, tmp_path):
     found = terms.query("submission == 'diffusion' and set == 'held-out'").set_index("term").auc
     assert found.to_dict() == pytest.approx(expected)
     assert overall.mean_auc.iloc[1] == pytest.approx(found.mean())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "arguments", "expected"),
+    [
+        ("cp1251", "predict labels-only {built} --out ж.npy", " genes ? {terms} terms to ж.npy"),
+        ("cp932", "score {built} é.npy --set held-out", "0.500?0.500"),
+        ("cp1251", "check {built} é.npy", "?.npy scores 0 of 120 held-out genes, and 0 of 480 training genes"),
+        ("cp437", "predict --help", ".parquet?"),
+    ],
+)
+def test_output_survives_any_encoding(funcarena, built, tmp_path, encoding, arguments, expected):
+    terms = len(built.release.terms)
+    np.save(tmp_path / "é.npy", np.zeros((len(built.release.genes), terms)))
+    # The last two make it an error to open a file in the locale's encoding.
+    settings = {"PYTHONIOENCODING": encoding, "PYTHONWARNDEFAULTENCODING": "1"}
+    env = os.environ | settings | {"PYTHONWARNINGS": "error::EncodingWarning"}
+    done = funcarena(*arguments.format(built=built.path).split(), cwd=tmp_path, env=env, encoding=encoding)
+    assert expected.format(terms=terms) in done.stdout
 
 
 @pytest.mark.parametrize(
