@@ -67,7 +67,7 @@ def _check_later(snapshot: Snapshot, statements: set[Statement], known: Knowledg
         {(gene, term) for gene, term, code in side if code in codes} for side in (known.statements, statements)
     )
     new, lacking = len(now - before), len(before - now)
-    if new < min(lacking, len(now & before)):
+    if 0 < new < min(lacking, len(now & before)):
         cause = (
             f"this looks older than the training annotations: it lacks {lacking:,} of their pairs and adds only {new:,}"
         )

@@ -78,7 +78,7 @@ def show_build(built: BuiltChallenge) -> None:
 
 def show_receipt(name: str, receipt: Receipt) -> None:
     print(f"{name} is valid: {receipt['scores']:,} scores ({receipt['form']}).")
-    show_ignored(name, receipt)
+    show_coverage(name, receipt)
     if all(share == 1 for _, share in receipt["coverage"]):
         print("It attempts every term.")
         return
@@ -92,7 +92,7 @@ def show_means(results: Iterable[dict[str, Any]]) -> None:
     show_table("Means over all terms", ["set", *MEANS.values()], rows)
 
 
-def show_ignored(name: str, receipt: Receipt) -> None:
+def show_coverage(name: str, receipt: Receipt) -> None:
     """The genes, cells and terms that play no part in a file's results."""
     _show_genes(name, receipt)
     if receipt["blank_cells"]:

@@ -8,7 +8,7 @@ import click
 
 from challenge.cli import cafa, hosting, offline, participant, reports, site, studies
 from challenge.processes import tune_for_batch_work
-from challenge.refusal import Refused
+from challenge.refusal import Refused, means_disk_full
 from scoring.errors import InputError
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
@@ -55,5 +55,9 @@ def main() -> None:
         app(prog_name="funcarena")
     except (InputError, Refused) as error:
         sys.exit(f"Error: {error}")
-    except OSError as error:
+    except Exception as error:
+        if means_disk_full(error):
+            sys.exit("Error: the disk is full. Free some space, and run the command again.")
+        if not isinstance(error, OSError):
+            raise
         sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")

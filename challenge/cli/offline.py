@@ -92,7 +92,7 @@ def score(folder: Path, files: tuple[Path, ...], out: Path | None, sets: tuple[s
         if out:
             write_results(out, built, results, boards)
     for name, entry in scored.items():
-        display.show_ignored(name, entry.receipt)
+        display.show_coverage(name, entry.receipt)
     for truth in truths:
         display.show_leaderboard(truth, boards[truth.name])
     if out:

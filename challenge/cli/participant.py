@@ -15,6 +15,7 @@ lazy from challenge.cli import display
 lazy from challenge.cli.display import show_table
 lazy from challenge.client.site import Site, site_address
 lazy from challenge.client.transfer import cached_release, fetch_release, send_file, unpack_release
+lazy from scoring.evaluation.receipt import make_receipt
 lazy from scoring.folder.release import Release
 lazy from scoring.formats.predictions.read import read_predictions
 
@@ -64,7 +65,9 @@ def submit(slug: str, file: Path, method: str | None, outside_data: str | None, 
     """Check a prediction file, then upload it. Run again after an interruption, it resumes."""
     site = Site.remembered()
     release = Release(cached_release(site, slug))
-    read_predictions(file, release.genes, release.terms)
+    receipt = make_receipt(release, read_predictions(file, release.genes, release.terms))
+    if not (wait or as_json):
+        display.show_coverage(str(file), receipt)
     texts = {"method": method, "outside_data": outside_data}
     number = send_file(site, slug, file, **{key: text for key, text in texts.items() if text is not None})
     _report(site, slug, number, wait, as_json)

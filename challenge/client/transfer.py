@@ -62,7 +62,7 @@ def send_file(site: Site, slug: str, path: Path, **description: str) -> int:
     bookmark = _cache() / f"{hashlib.sha256(identity.encode()).hexdigest()}.upload"
     size, _ = version
     if persist(lambda: _known_upload(site, slug, bookmark))[1].get("Submission-Outdated") == "true":
-        bookmark.unlink()
+        bookmark.write_text("")
 
     def read(file: BinaryIO, start: int, end: int, show: Show) -> Iterator[bytes]:
         file.seek(start)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from anonymize.annotations import direct_matrix
-from anonymize.build import build
-from anonymize.config import Split, read_config
+from anonymize.build import add_snapshots, build
+from anonymize.config import Snapshot, Split, read_config, validate
 from anonymize.knowledge import Knowledge
+from scoring.errors import InputError
 from scoring.evaluation.measures import measure
 from scoring.methods.catalogue import run_method
 
@@ -44,3 +45,9 @@ def test_methods_reach_the_known_mean_aucs(yeast, method, held_out, later):
     scores, attempted = run_method(method, yeast.release), np.ones(len(yeast.release.terms), bool)
     means = [measure(scores, attempted, yeast.sets[name])["auc"].mean() for name in ("held-out", "2017")]
     assert means == pytest.approx([held_out, later], abs=0.06)
+
+
+def test_the_annotations_of_2003_are_not_taken_for_later_ones(yeast, shared_data):
+    snapshot = validate(Snapshot, {"name": "2003", "file": "sgd_2003-03.gaf.gz"}, shared_data / "yeast")
+    with pytest.raises(InputError, match="looks older than the training annotations"):
+        add_snapshots(yeast, [snapshot], print)

@@ -1,10 +1,13 @@
 """A site with one challenge and a fixed cast, which tests drive through its pages and its API."""
 
 import io
+import re
 from datetime import timedelta
 from functools import cached_property
+from html import unescape
 
 import numpy as np
+from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from django.test import Client
@@ -18,6 +21,8 @@ from challenge.jobs.models import Job
 from challenge.jobs.runner import Outcome, claim, finish
 from challenge.jobs.tasks import find_task
 from challenge.results.boards import settle_closed_rounds
+from challenge.storage.discarding import remove_discarded
+from challenge.storage.models import Discarded
 from challenge.submissions.models import Submission
 from challenge.submissions.services import submit_file
 from challenge.teams import services as teams
@@ -29,12 +34,42 @@ PEOPLE = ("administrator", "organizer", "curator", "captain", "teammate", "rival
 ROLES = (*PEOPLE, "anonymous")
 
 
-def run_jobs():
+def run_jobs(**which):
     """Run every queued job in this process, and let an error in one fail the test."""
-    while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
+    while job := Job.objects.filter(state=Job.State.QUEUED, **which).order_by("id").first():
         claim(job)
         find_task(job.kind).run(job.argument)
         finish(job, Outcome())
+
+
+def remove_all_discarded():
+    """As the sweep would, once their time has come."""
+    while Discarded.objects.update(due_at=timezone.now()):
+        remove_discarded()
+
+
+class Form:
+    """A page's form, which stays as it was opened until it is sent."""
+
+    def __init__(self, client, url):
+        self.client, self.url = client, url
+        self._take(client.get(url))
+
+    def send(self, status=302, **changes):
+        """Returns the text of the reply. A form that comes back is the one that is sent next."""
+        response = self.client.post(self.url, self.fields | changes)
+        assert response.status_code == status, (response.status_code, response.text[-1500:])
+        if response.context and "form" in response.context:
+            self._take(response)
+        return unescape(response.text)
+
+    def _take(self, response):
+        values = {
+            field.name: field.value() for field in response.context["form"] if field.widget_type != "clearablefile"
+        }
+        self.fields = {name: value for name, value in values.items() if value not in (None, []) and value is not False}
+        self.fields |= dict(re.findall(r'name="(seen|csrfmiddlewaretoken)" value="(.*?)"', response.text))
+        self.text = unescape(response.text)
 
 
 class World:
@@ -78,6 +113,15 @@ class World:
         response = self.client(role).get(self.url(name, *arguments), query, follow=True)
         assert response.status_code == 200, response.status_code
         return response.getvalue().decode()
+
+    def form(self, role, name, *arguments):
+        return Form(self.client(role), self.url(name, *arguments))
+
+    def mail(self):
+        """Send what is queued, and return it."""
+        before = len(mail.outbox)
+        run_jobs(kind="send-mail")
+        return mail.outbox[before:]
 
     def get(self, role, path, status=200, **query):
         """GET an API path below the challenge. JSON is parsed, and anything else comes as bytes."""

@@ -3,11 +3,15 @@
 import hashlib
 import json
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
 from challenge.client import transfer
 from challenge.client.site import Site as Connection
+from scoring.errors import InputError
+from scoring.folder.release import Release
 from tests.stack.services import free_port
 from tests.stack.site import Site
 
@@ -18,10 +22,11 @@ pytestmark = pytest.mark.xdist_group("participant")
 def team(built, tmp_path_factory):
     folder = tmp_path_factory.mktemp("participant")
     with Site(folder, XDG_CONFIG_HOME=str(folder / "config"), XDG_CACHE_HOME=str(folder / "cache")) as site:
-        _, captain = site.people("organizer", "captain")
+        organizer, captain = site.people("organizer", "captain")
         site.publish(built.path)
         site.serve()
         captain.found_team()
+        organizer.post("sim/rounds/1/edit/", daily_quota=20)
         yield captain
 
 
@@ -79,3 +84,53 @@ def test_interrupted_transfers_go_on_where_they_stopped(team, tmp_path, monkeypa
     whole = archive.read_bytes()
     archive.rename(archive.with_suffix(".part")).write_bytes(whole[:1000])
     assert (transfer.fetch_release(connection, "sim").read_bytes(), statuses[-1]) == (whole, 206)
+
+
+def test_a_file_that_changes_while_it_is_sent_is_not_submitted(team, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    connection, path, before = Connection(team.site.url, team.token), tmp_path / "entry", team.get("sim/submissions/")
+    connection.http.event_hooks = {
+        "request": [lambda request: request.method == "PATCH" and path.write_text("second try")]
+    }
+    path.write_text("first")
+    with pytest.raises(InputError, match="changed while it was being sent"):
+        transfer.send_file(connection, "sim", path)
+    assert team.get("sim/submissions/")["count"] == before["count"]
+
+
+def test_a_lost_receipt_is_found_again_but_a_withdrawn_file_is_sent_anew(team, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    connection, path = Connection(team.site.url, team.token), tmp_path / "entry.tsv"
+    release = Release(transfer.cached_release(connection, "sim"))
+    path.write_text(f"{release.genes.names[0]}\t{release.terms.names[0]}\t1\n")
+
+    def send_and_keep_the_bookmark(**texts):
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "unlink", lambda path: None)
+            return transfer.send_file(connection, "sim", path, **texts)
+
+    first = send_and_keep_the_bookmark(method="First")
+    assert send_and_keep_the_bookmark() == first
+    team.post(f"sim/submissions/{first}/withdraw/")
+    assert (
+        team.get(f"sim/submissions/{transfer.send_file(connection, 'sim', path, method='Again')}/")["method"] == "Again"
+    )
+    assert team.get(f"sim/submissions/{first}/")["method"] == "First"
+
+
+def test_a_backup_holds_up_no_writer(team, tmp_path):
+    write_during_the_dump = f"""
+import pathlib, sqlite3
+from challenge.startup import load_django
+load_django()
+from django.conf import settings
+from challenge.hosting import backup
+kept = backup._kept
+def write_meanwhile(models):
+    with sqlite3.connect(settings.HOME / "site.sqlite3", timeout=2) as other:
+        print(other.execute("UPDATE challenges_round SET total_quota = 21").rowcount)
+    return kept(models)
+backup._kept = write_meanwhile
+backup.write_backup(pathlib.Path({str(tmp_path / "site.zip")!r}))
+"""
+    assert team.site.run(program=(sys.executable, "-c", write_during_the_dump)) == "1\n"

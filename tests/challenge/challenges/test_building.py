@@ -124,3 +124,61 @@ def test_publishing_again_adds_new_sets_and_refuses_another_release(entered, sou
     other = config.model_copy(update={"split": config.split.model_copy(update={"seed": 2})})
     with pytest.raises(Refused, match="another release"):
         publish_folder(build(other, tmp_path / "other").path, slug="sim")
+
+
+@pytest.fixture
+def formed(draft, file):
+    """A draft whose current build came from the form, with a live slice."""
+    sources = {
+        "ontology": file("ontology.obo"),
+        "annotations": file("annotations.gaf"),
+        "identifiers": file("identifiers.tsv"),
+    }
+    draft.first = outcome(
+        draft, "builds/form/", **sources, properties=[file("domains.tsv"), file("phenotypes.tsv")], live=30
+    )
+    return draft
+
+
+def test_a_build_from_the_form_is_changed_in_the_form_and_keeps_its_snapshot(formed, file, sources):
+    outcome(formed, "snapshots/", name="autumn", file=file("later.gaf"))
+    assert formed.url("rebuild-from-form", formed.first["id"]) in formed.page("organizer", "build", formed.first["id"])
+    form = formed.form("organizer", "rebuild-from-form", formed.first["id"])
+    assert (form.fields["live"], "Now domains.tsv" in form.text) == (30, True)
+    fewer = SimpleUploadedFile(
+        "fewer.tsv", b"".join(sources.with_name("domains.tsv").read_bytes().splitlines(True)[:99])
+    )
+    form.send(live=0, data_1=fewer, without_2=True, networks=[file("interactions.tsv")])
+    formed.run_jobs()
+    build = formed.challenge.build
+    assert dict(build.facts["data"]) == {"properties-1": "properties", "network-1": "network"}
+    assert ("fewer.tsv", 99) in {(account["file"], account["rows"]) for account in build.review["accounts"]}
+    assert not {"domains.tsv", "phenotypes.tsv"} & set(build.sources)
+    assert {one.name for one in formed.challenge.sets.all()} == {"held-out", "autumn", "training"}
+
+    assert not formed.round.live_board
+    formed.challenge.rounds.update(live_board=True)
+    formed.form("organizer", "edit-round", 1).send(daily_quota=9)
+    with pytest.raises(Refused, match="lacks the draft's snapshot autumn"):
+        publish_folder(formed.built.path, slug="sim", organizer=formed.organizer.email)
+
+
+def test_publish_names_its_build_and_a_replacement_is_never_ignored(formed, file):
+    stale, again = formed.form("organizer", "publish"), f"builds/{formed.first['id']}/again/"
+    assert "do not name later.gaf" in formed.post("organizer", again, 400, sources=[file("later.gaf")])["detail"]
+    failed = outcome(formed, again, 200, settings="title = ")
+    assert f"build {failed['id']}, failed and is not used" in formed.form("organizer", "publish").text
+    assert formed.url("rebuild", failed["id"]) in formed.page("organizer", "build", failed["id"])
+    newer = outcome(formed, again, 200)
+    assert "newer build" in stale.send(409)
+    assert f"that of build {newer['id']}," in formed.post("organizer", "publish/")["message"]
+
+
+def test_a_snapshot_that_looks_older_is_added_only_when_confirmed(world, sources):
+    rows, later = (sources.with_name(name).read_bytes().splitlines(True) for name in ("annotations.gaf", "later.gaf"))
+    older = SimpleUploadedFile("old.gaf", b"".join(rows[: len(rows) // 2] + sorted(set(later) - set(rows))[:50]))
+    questioned = outcome(world, "snapshots/", name="old", file=older)
+    assert (questioned["questioned"], "old.gaf: this looks older" in questioned["message"]) == (True, True)
+    assert not world.challenge.sets.filter(name="old").exists()
+    assert world.url("confirm-snapshot", questioned["id"]) in world.page("organizer", "build", questioned["id"])
+    assert outcome(world, f"builds/{questioned['id']}/confirm/", 200)["state"] == "done"

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.core import mail
 from django.utils import timezone
 
 from challenge.web.times import with_zone
@@ -8,12 +9,6 @@ from challenge.web.times import with_zone
 
 def later(days):
     return (timezone.now() + timedelta(days)).isoformat()
-
-
-def save_form_unchanged(world):
-    client, url = world.client("organizer"), world.url("edit-round", 1)
-    form = client.get(url).context["form"]
-    assert client.post(url, {field.name: field.value() for field in form}).status_code == 302
 
 
 def test_times_are_entered_and_shown_with_their_zone(world):
@@ -31,7 +26,7 @@ def test_saving_the_form_again_moves_nothing(world, deadline):
     world.post("organizer", "edit/", time_zone="Europe/Berlin")
     world.post("organizer", "rounds/1/edit/", deadline=deadline)
     before = world.round.opens_at, datetime.fromisoformat(deadline)
-    save_form_unchanged(world)
+    world.form("organizer", "edit-round", 1).send()
     assert (world.round.opens_at, world.round.deadline) == before
 
 
@@ -74,3 +69,38 @@ def test_reveals_wait_for_the_last_deadline_and_end_the_rounds(entered):
     entered.post("organizer", "sets/held-out/reveal/", 409)
     entered.post("organizer", "sets/later/reveal/")
     assert "have been revealed" in entered.post("organizer", "rounds/", 409)["detail"]
+
+
+@pytest.mark.parametrize("deadline", ["2030-07-01", "20300701", "2030-07-01+01:00"])
+def test_a_date_without_a_time_is_refused(world, deadline):
+    assert "time of day" in world.post("organizer", "rounds/1/edit/", 400, deadline=deadline)["deadline"][0]
+
+
+def test_a_zone_that_is_sent_for_the_deadline_leaves_the_opening_alone(world):
+    before = world.round.opens_at
+    world.post("organizer", "rounds/1/edit/", deadline="2030-07-01T17:00", time_zone="America/New_York")
+    assert world.round.opens_at == before
+
+
+def test_teams_hear_of_a_new_deadline_but_not_of_a_new_quota(world):
+    world.post("organizer", "rounds/1/edit/", daily_quota=9)
+    assert world.mail() == []
+    world.post("organizer", "rounds/1/edit/", deadline="2030-07-01T17:00")
+    letters = world.mail()
+    assert len(letters) == 3
+    assert "Deadline: 1 Jul 2030, 17:00 UTC\n\nhttp://127.0.0.1:8000/challenges/sim/" in letters[0].body
+    world.post("organizer", "rounds/1/close/")
+    assert "closed early" in world.mail()[0].subject
+
+
+def test_teams_hear_of_a_revealed_set_only_once_it_is_scored(entered):
+    entered.close()
+    entered.ours.results.filter(set_digest=entered.challenge.sets.get(name="later").digest).update(set_digest="lost")
+    entered.post("organizer", "sets/later/reveal/")
+    entered.run_jobs()
+    assert not [one for one in mail.outbox if "prospective" in one.subject]
+    for _ in range(2):
+        entered.post("organizer", "rescore/")
+        entered.run_jobs()
+    told = [one for one in mail.outbox if "prospective" in one.subject]
+    assert (len(told), told[0].body.endswith("/rounds/1/sets/later/\n")) == (3, True)

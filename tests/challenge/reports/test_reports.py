@@ -19,6 +19,7 @@ from challenge.reports.making import _counted, write_evidence, write_report
 from challenge.reports.templatetags.reports import cited
 from challenge.results.boards import refresh_boards
 from tests.challenge.reports.made import add_report
+from tests.challenge.world import run_jobs
 
 
 @pytest.fixture
@@ -239,3 +240,50 @@ def test_an_outside_list_is_tested_and_can_be_removed(reported):
     assert "Simulated screen" in reported.page("anonymous", "evidence", reported.term)
     reported.post("curator", f"lists/{added['id']}/remove/")
     assert not reported.challenge.outside_lists.exists()
+
+
+def test_a_second_curator_is_sent_elsewhere_and_erases_nothing(reported):
+    first, second = reported.browser.shortlist()[:2]
+    pair, other = ((row["term"], row["gene"]) for row in (first, second))
+    mine = reported.form("curator", "give-verdict", *pair)
+    assert f'class="button" href="{reported.url("give-verdict", *other)}"' in reported.page("organizer", "curation")
+    theirs = reported.form("organizer", "give-verdict", *pair)
+    assert "curator@example.org opened this" in theirs.text
+    mine.send(mark="true", reference="PMID:1", note="Figure 2")
+    refusal = theirs.send(409, mark="unknown")
+    assert all(text in refusal for text in ("Figure 2", "PMID:1", "By curator@example.org"))
+    (verdict,) = reported.get("curator", "verdicts/")["results"]
+    assert (verdict["mark"], verdict["note"], verdict["curator"]) == ("true", "Figure 2", "curator@example.org")
+    assert "curator@example.org" in reported.page("organizer", "curation")
+    theirs.send()
+    assert reported.challenge.verdicts.values_list("mark", "note", "curator").get() == (
+        "unknown",
+        "",
+        reported.organizer.pk,
+    )
+
+
+def test_a_reader_can_ask_for_only_a_few_drawings(reported, monkeypatch):
+    terms = [term for term in reported.built.release.terms.names if term != reported.term]
+    for term in terms[:5]:
+        reported.post("outsider", f"evidence/{term}/")
+    assert "waiting for 5" in reported.post("outsider", f"evidence/{terms[5]}/", 429)["detail"]
+    assert not reported.report.evidence.filter(term=terms[5]).exists()
+    reported.post("rival", f"evidence/{terms[5]}/")
+    Job.objects.update(state="done")
+    monkeypatch.setattr("challenge.reports.making.DRAWINGS_A_DAY", 5)
+    assert "a day" in reported.post("outsider", f"evidence/{terms[6]}/", 429)["detail"]
+
+
+def test_the_report_follows_a_new_name_but_not_a_new_description(entered):
+    entered.close()
+    add_report(entered)
+    entered.post("captain", f"submissions/{entered.ours.pk}/describe/", method="Told better")
+    assert not Job.objects.filter(state="queued").exists()
+    entered.post("captain", "team/rename/", name="Renamed")
+    run_jobs(kind="refresh-boards")
+    assert entered.challenge.reports.first().pending
+    assert "Renamed" in [one.name for one in _counted(entered.challenge)]
+    for name in ("Again", "Once more"):
+        entered.post("captain", "team/rename/", name=name)
+    entered.post("captain", "team/rename/", 429, name="Too often")

@@ -10,11 +10,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from challenge.jobs.models import Job
-from challenge.results.boards import request_refresh
+from challenge.results.export import request_export
 from challenge.results.models import Board
 from challenge.studies import robustness
 from challenge.studies.models import Robustness
 from scoring.standards.robustness import Experiment
+from tests.challenge.world import remove_all_discarded
 
 HELD_OUT, LIVE = (f"rounds/1/sets/{name}/robustness/" for name in ("held-out", "live"))
 
@@ -23,19 +24,20 @@ def numbers(rows):
     return [value for row in rows for value in row.values() if isinstance(value, float)]
 
 
-def test_an_open_round_measures_only_its_live_board(entered, django_capture_on_commit_callbacks):
+def test_an_open_round_measures_only_its_live_board(entered):
     assert len(entered.get("anonymous", LIVE)["results"]) == 8
     assert entered.get("organizer", HELD_OUT)["results"] == []
     assert "once the round's results are out" in entered.page("organizer", "robustness", 1, "held-out")
     stale = Robustness.objects.get().tables["pairs"]
     entered.submit("rival", seed=5)
-    with django_capture_on_commit_callbacks(execute=True):
-        entered.run_jobs()
+    entered.run_jobs()
+    remove_all_discarded()
     assert not default_storage.exists(stale)
     assert default_storage.exists(Robustness.objects.get().tables["pairs"])
 
     pairs = entered.get("anonymous", f"{LIVE}pairs/")["results"]
     import_module("challenge.studies.migrations.0002_measure_robustness_again").measure_again(apps, None)
+    import_module("challenge.jobs.migrations.0003_names_and_lanes").name_the_kinds(apps, None)
     assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == []
     assert Job.objects.first().scope == entered.challenge.job_scope
     entered.run_jobs()
@@ -72,7 +74,7 @@ def test_a_long_measurement_lets_other_jobs_go_first_and_still_ends(entered, mon
     for upload in entered.challenge.submissions.values_list("upload", flat=True):
         for name in default_storage.listdir(folder := f"studies/derived/entries/{upload}")[1]:
             default_storage.delete(f"{folder}/{name}")
-    request_refresh(entered.challenge)
+    request_export(entered.challenge, entered.organizer)
     for _ in range(4):
         robustness.measure_robustness.run(entered.challenge.pk)
         assert not Robustness.objects.exists()

@@ -18,6 +18,7 @@ from challenge.results.boards import request_refresh
 from challenge.studies.models import Analysis, Study
 from scoring.folder.private import BuiltChallenge, write_manifest
 from scoring.standards.findings import Table
+from tests.challenge.world import remove_all_discarded
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +132,7 @@ def test_bad_files_say_why_and_free_the_name(world, term, undrawn):
     }
     assert not Study.objects.exists()
     study = start(world, term)
-    world.post("organizer", f"{study}remove/", 409)
+    world.post("curator", f"{study}remove/", 409)
     assert "assay:ID" not in world.page("organizer", "add-tier", Study.objects.get().pk)
     world.post("organizer", "studies/", 409, name="GOLD", term=term)
     world.post("organizer", f"{study}assays/", assay="petite", file=upload("gene,petite,total\nWT,5,4\n", "c.csv"))
@@ -193,3 +194,21 @@ def test_a_published_folder_brings_its_standard_and_later_its_new_tier(world, te
         world.run_jobs()
         assert [tier.name for tier in Study.objects.get().tiers.all()] == tiers
     assert sorted(world.challenge.sets.values_list("name", flat=True)) == ["held-out", "later", "live", "training"]
+
+
+def test_an_organizer_removes_an_assay_and_then_its_study(world, term, undrawn):
+    study = start(world, term)
+    first = rows(world, study, "methods", "candidates")[0]["gene"]
+    counts = "gene,petite,total\n" + "WT,10,100\n" * 6 + f"{first},10,100\n" * 6
+    assay = world.post("curator", f"{study}assays/", assay="petite", file=upload(counts, "c.csv"))["id"]
+    world.run_jobs()
+    stored = Analysis.objects.get(pk=assay).stored_names()
+    world.post("curator", f"{study}plan/")
+    assert Analysis.objects.get(kind="methods", state="pending").inputs["verdicts"]
+    world.post("organizer", f"{study}assays/{assay}/remove/")
+    assert Analysis.objects.get(kind="methods", state="pending").inputs["verdicts"] == []
+    stored += Study.objects.get().stored_names()
+    world.post("organizer", f"{study}remove/")
+    world.run_jobs()
+    remove_all_discarded()
+    assert (Study.objects.count(), len(stored), any(map(default_storage.exists, stored))) == (0, 3, False)

@@ -1,31 +1,17 @@
-from base64 import b64encode
 from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
 from challenge.storage.discarding import remove_discarded
+from challenge.submissions.services import add_chunk
 from challenge.uploads.models import Chunk, Upload
-from challenge.uploads.services import expire_unfinished
-
-UPLOADS = "/api/v1/challenges/sim/uploads/"
-
-
-@pytest.fixture
-def tus(world):
-    return Client(SERVER_NAME="localhost", headers={"Authorization": f"Token {world.token}", "Tus-Resumable": "1.0.0"})
-
-
-def create(tus, length, name=b"../a\nb.npy"):
-    return tus.post(
-        UPLOADS, headers={"Upload-Length": length, "Upload-Metadata": f"filename {b64encode(name).decode()},x"}
-    )
-
-
-def patch(tus, url, offset, data, kind="application/offset+octet-stream"):
-    return tus.patch(url, data, kind, headers={"Upload-Offset": str(offset)})
+from challenge.uploads.receiving import Received
+from challenge.uploads.services import expire_unfinished, read_upload
+from tests.challenge.uploads.requests import UPLOADS, create, patch
 
 
 def test_chunks_become_one_submission(world, tus):
@@ -91,3 +77,50 @@ def test_uploads_wait_when_their_threads_are_taken(world, tus, settings):
     response = tus.put("/api/v1/challenges/sim/files/p.npy", world.predictions())
     assert (response.status_code, response["Retry-After"]) == (503, "5")
     assert tus.get("/api/v1/challenges/").status_code == 200
+
+
+@pytest.mark.parametrize("stalled", [b"ab", b"abcd", b"abcdef"])
+@pytest.mark.parametrize("resent", [b"abcd", b"abcdef"])
+def test_a_resent_chunk_succeeds_whatever_the_stalled_request_stores_meanwhile(world, tus, stalled, resent):
+    create(tus, "6")
+    requests = [(Upload.objects.get(), data) for data in (stalled, resent)]
+    for upload, data in requests:
+        add_chunk(upload, Received(SimpleUploadedFile("chunk", data), timezone.now()))
+    longer = max(stalled, resent)
+    assert (b"".join(read_upload(upload)), upload.offset) == (longer, len(longer))
+    assert world.team.submissions.count() == (longer == b"abcdef")
+
+
+def test_an_upload_keeps_its_own_texts_whatever_a_teammate_sends_meanwhile(world, tus):
+    url = create(tus, "4")["Location"]
+    world.post("captain", f"{url.partition('/sim/')[2]}/describe/", method="Mine", outside_data="")
+    patch(tus, url, 0, b"ab")
+    world.post("teammate", "submissions/", file=SimpleUploadedFile("x", b"x"), method="Theirs", outside_data="STRING")
+    page = world.page("captain", "workspace")
+    assert all(text in page for text in ("Unfinished uploads", "2\xa0bytes of 4\xa0bytes", ">Mine</textarea>"))
+    found = world.get("captain", f"submissions/{patch(tus, url, 2, b'cd')['Submission-Id']}/")
+    assert (found["method"], found["outside_data"]) == ("Mine", "")
+
+
+def test_a_finished_upload_is_outdated_once_sending_it_again_would_achieve_something(world, tus):
+    def finished():
+        number = patch(tus, url := create(tus, "1")["Location"], 0, b"x")["Submission-Id"]
+        assert tus.head(url)["Submission-Outdated"] == "false"
+        return url, number
+
+    (superseded, _), (withdrawn, number) = finished(), finished()
+    world.post("captain", f"submissions/{number}/withdraw/")
+    assert [tus.head(url)["Submission-Outdated"] for url in (superseded, withdrawn)] == ["true", "true"]
+
+
+def test_an_edit_of_the_outside_data_after_the_deadline_is_marked_in_public(entered):
+    def declare(**texts):
+        entered.post("captain", f"submissions/{entered.ours.pk}/describe/", **texts)
+        return entered.board("live")["Ours"]["outside_data_at_deadline"]
+
+    assert declare(outside_data="STRING") is None
+    entered.close()
+    assert declare(method="Told better") is None
+    assert declare(outside_data="Nothing much") == declare(outside_data="") == "STRING"
+    assert "Declaration edited late" in entered.page("anonymous", "board", 1, "held-out")
+    assert "Until then: STRING" in entered.page("anonymous", "entry", entered.ours.pk)
