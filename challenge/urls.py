@@ -125,6 +125,7 @@ urlpatterns = [
     path("metrics", metrics, name="metrics"),
     path("setup/<str:key>/", accounts.setup, name="setup"),
     path("account/", accounts.account, name="account"),
+    path("accounts/", include("challenge.accounts.orcid")),
     path("accounts/", include("allauth.urls")),
     *map(page_pattern, ACTIONS),
     path(INSIDE, include(CHALLENGE_PAGES)),
