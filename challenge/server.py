@@ -4,6 +4,7 @@ import gc
 import signal
 import socket
 import sys
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -12,21 +13,42 @@ from django.core.wsgi import get_wsgi_application
 from django.template.loader import get_template
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
-from gunicorn.util import close_graceful
+from gunicorn.http.body import ChunkedReader
 from gunicorn.workers.gthread import ThreadWorker
 
 from challenge.processes import end_with_parent
 
+# gunicorn discards an unread body below this size. With a larger one it drops a connection that it promised to keep.
+DISCARDED_BYTES = 1 << 16
+LINGER_SECONDS = 5
+SILENCE_SECONDS = 2
+
 
 class Worker(ThreadWorker):  # type: ignore[misc]
+    def handle_request(self, request: Any, connection: Any) -> Any:
+        body = request.body.reader
+        if isinstance(body, ChunkedReader) or getattr(body, "length", 0) >= DISCARDED_BYTES:
+            request.force_close()
+        return super().handle_request(request, connection)
+
     def handle(self, connection: Any) -> Any:
-        # A closing connection waits up to 2 s for its peer. Left to gunicorn, the thread that hands out
-        # all requests does that, so each stalled upload would freeze the site as it timed out.
+        # A closing connection waits for its peer. Left to gunicorn, the thread that hands out all
+        # requests does that, so each stalled upload would freeze the site as it timed out.
         if (reusable := super().handle(connection)) is False:
-            with suppress(OSError):
-                close_graceful(connection.sock.dup())
-                connection.sock.shutdown(socket.SHUT_RD)
+            _close_after_peer(connection.sock)
+            # gunicorn still wants a socket to close.
+            connection.sock = socket.socket()
         return reusable
+
+
+def _close_after_peer(peer: socket.socket) -> None:
+    """Closing while a refused body still arrives resets the connection, and nginx then answers 502 in our place."""
+    end = time.monotonic() + LINGER_SECONDS
+    with suppress(OSError), peer:
+        peer.shutdown(socket.SHUT_WR)
+        peer.settimeout(SILENCE_SECONDS)
+        while time.monotonic() < end and peer.recv(1 << 18):
+            pass
 
 
 class Server(BaseApplication):  # type: ignore[misc]
