@@ -9,5 +9,7 @@ RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
 USER funcarena
 ENV FUNCARENA_HOME=/data PYTHONUNBUFFERED=1
 VOLUME /data
+# Commands that write a file, such as `funcarena backup site.zip`, need a folder that this user owns.
+WORKDIR /data
 EXPOSE 8000
 CMD ["funcarena", "serve", "--host", "0.0.0.0"]

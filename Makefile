@@ -24,7 +24,7 @@ lint: $(VENV)/has-lint
 	$(BIN)/lint-imports
 
 test-stack: $(VENV)/has-test
-	.ci/install-services postgres redis chromium seaweedfs compose
+	.ci/install-services postgres redis chromium seaweedfs compose nginx python3.11
 	$(BIN)/pytest -q -n 2 --dist loadgroup -m stack
 
 faults: $(VENV)/has-test

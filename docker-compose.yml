@@ -5,8 +5,8 @@ x-app: &app
   build: .
   init: true
   restart: unless-stopped
-  # A worker that is told to stop finishes its jobs first.
-  stop_grace_period: 2m
+  # A worker that is told to stop finishes its jobs first. Keep this above FUNCARENA_JOB_SECONDS.
+  stop_grace_period: 61m
   user: funcarena
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from scoring.formats.predictions.write import write_predictions
 from scoring.methods.catalogue import run_method
-from tests.stack.services import Postgres, Redis, program
+from tests.stack.services import ObjectStore, Postgres, Redis, program
 from tests.stack.site import Site
 
 
@@ -17,6 +17,12 @@ def postgres():
 @pytest.fixture(scope="session")
 def broker():
     with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def object_store():
+    with ObjectStore() as server:
         yield server
 
 

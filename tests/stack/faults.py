@@ -28,8 +28,6 @@ from tests.stack.site import Site, slowly
 
 TEAMS = 60
 UPLOAD_EVERY_SECONDS = 3
-TUS = {"Tus-Resumable": "1.0.0"}
-CHUNK = {"Content-Type": "application/offset+octet-stream"}
 SETTINGS = {"FUNCARENA_JOB_LEASE_SECONDS": "8", "FUNCARENA_API_RATE": "100000/minute"}
 
 
@@ -90,11 +88,8 @@ class Drill:
     def job_of(self, number):
         return next(job["id"] for job in self.jobs() if job["title"].startswith(f"Score submission {number} "))
 
-    def settle(self):
-        wait_for(lambda: all(job["state"] in ("done", "failed") for job in self.jobs()), "every job to end", 180, 1)
-
     def audit(self):
-        self.settle()
+        self.organizer.finished_jobs()
         listed = {
             one["id"]: one for one in self.organizer.get("sim/submissions/", page_size=1000)["results"] if one["round"]
         }
@@ -150,13 +145,9 @@ def _words(process):
         return []
 
 
-def _begin(team):
-    return team.http.post("sim/uploads/", headers=TUS | {"Upload-Length": str(len(team.content))}).headers["Location"]
-
-
 def _finish(drill, team, url):
-    offset = int(team.http.head(url, headers=TUS).headers["Upload-Offset"])
-    response = team.http.patch(url, content=team.content[offset:], headers=TUS | CHUNK | {"Upload-Offset": str(offset)})
+    offset = team.offset(url)
+    response = team.patch(url, offset, team.content[offset:])
     if response.is_success:
         drill.acknowledged[team] = int(response.headers["Submission-Id"])
     return response.status_code
@@ -164,13 +155,12 @@ def _finish(drill, team, url):
 
 def kill_the_web_process_in_mid_upload(drill):
     team, web = drill.next_team(), drill.site.web
-    url, rest = _begin(team), team.content[1000:]
-    team.http.patch(url, content=team.content[:1000], headers=TUS | CHUNK | {"Upload-Offset": "0"}).raise_for_status()
+    url, rest = team.begin_upload(len(team.content)), team.content[1000:]
+    team.patch(url, 0, team.content[:1000]).raise_for_status()
     killer = threading.Timer(0.5, web.kill)
     killer.start()
     try:
-        headers = TUS | CHUNK | {"Upload-Offset": "1000", "Content-Length": str(len(rest))}
-        team.http.patch(url, content=slowly(rest, 20, 0.2), headers=headers)
+        team.patch(url, 1000, slowly(rest, 20, 0.2), {"Content-Length": str(len(rest))})
     except httpx.TransportError:
         killer.join()
     else:
@@ -220,7 +210,7 @@ def deliver_a_job_twice(drill):
 def fail_a_write_to_storage(drill):
     """A file where a folder belongs stops the write even for root."""
     team, files = drill.next_team(), drill.site.folder / "home/files"
-    url = _begin(team)
+    url = team.begin_upload(len(team.content))
     obstacle = files / "uploads" / url.rpartition("/")[2]
     obstacle.touch()
     assert _finish(drill, team, url) == 500

@@ -20,8 +20,9 @@ def program(name):
         *map(str, Path("/usr/lib/postgresql").glob("*/bin")),
         str(TOOLS / "bin"),
         str(TOOLS / "lib/docker/cli-plugins"),
-        # Last, since it may hold Debian's wrappers for a PostgreSQL that is not installed.
+        # Late, since it may hold Debian's wrappers for a PostgreSQL that is not installed.
         os.environ["PATH"],
+        "/usr/sbin",
     ]
     found = shutil.which(name, path=os.pathsep.join(folders))
     assert found, f"{name} is not installed; .ci/install-services installs it"
@@ -46,6 +47,14 @@ def listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def has_ended(process):
+    try:
+        # A process shows as a zombie once its first thread ends, but its last thread closes the sockets.
+        return not process.is_running() or (process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1)
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Process:
     def __init__(self, command, log, ready=lambda: True, **options):
         self.command, self.log, self.ready, self.options = list(map(str, command)), log, ready, options
@@ -65,12 +74,16 @@ class Process:
 
     def kill(self):
         """As a power cut would: the process and all that it started, without warning."""
-        with suppress(psutil.NoSuchProcess):
-            parent = psutil.Process(self.process.pid)
-            for process in (parent, *parent.children(recursive=True)):
-                with suppress(psutil.NoSuchProcess):
-                    process.send_signal(signal.SIGKILL)
+        if self.process.poll() is not None:
+            return
+        parent = psutil.Process(self.process.pid)
+        family = [parent, *parent.children(recursive=True)]
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal.SIGKILL)
         self.process.wait()
+        # A dying child still listens on its port. It would pass for the next server, and then reset the connection.
+        wait_for(lambda: all(map(has_ended, family)), "the killed processes to end", pause=0.01)
 
 
 class Service:
@@ -141,21 +154,30 @@ class ObjectStore(Service):
             f"{part}.port{grpc}": free_port() for part in ("master", "volume", "filer", "s3") for grpc in ("", ".grpc")
         }
         options = ports | {"s3.port": self.port, "dir": self.folder, "ip": "127.0.0.1", "ip.bind": "127.0.0.1"}
-        options |= {"master.volumeSizeLimitMB": 64, "volume.max": 50, "master.telemetry": "false", "s3.port.iceberg": 0}
+        options |= {
+            "master.volumeSizeLimitMB": 64,
+            "volume.max": 100,
+            "master.telemetry": "false",
+            "s3.port.iceberg": 0,
+        }
         keys = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "only for tests"}
         address = f"http://127.0.0.1:{self.port}"
         self.settings = keys | {
             "AWS_ENDPOINT_URL": address,
             "AWS_DEFAULT_REGION": "us-east-1",
-            "FUNCARENA_S3_BUCKET": "site",
         }
-        client = boto3.client(
+        self.client = boto3.client(
             "s3", "us-east-1", endpoint_url=address, **{name.lower(): key for name, key in keys.items()}
         )
 
         def ready():
             with suppress(BotoCoreError, ClientError):
-                return listening(self.port) and client.create_bucket(Bucket="site")
+                return listening(self.port) and self.new_bucket()
 
         command = [program("weed"), "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
         self.server = Process(command, self.folder / "log", ready, env=os.environ | keys, cwd=self.folder)
+
+    def new_bucket(self):
+        """The settings for an empty bucket."""
+        self.client.create_bucket(Bucket=(name := f"site{time.monotonic_ns()}"))
+        return self.settings | {"FUNCARENA_S3_BUCKET": name}
