@@ -30,7 +30,7 @@ test-stack: $(VENV)/has-test
 faults: $(VENV)/has-test
 	.ci/install-services postgres redis
 	$(BIN)/python -m tests.stack.faults
-
+	unshare --map-root-user --mount $(BIN)/python -m tests.stack.full_disk
 bench: $(VENV)/has-test $(PEERS)/bin/python
 	.ci/install-services postgres redis
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -11,13 +11,15 @@ from scoring.errors import InputError
 
 # Everything between the user's name and the last @ is the password, whatever its characters.
 WITH_PASSWORD = re.compile(r"(?P<before>[^:/]+://[^:/]*:)(?P<password>.*)(?P<after>@[^@]*)", re.DOTALL)
+# Unless that @ lies in the query, as in postgres://host:5432/site?user=me@lab.
+PORT_AND_QUERY = re.compile(r"\d+/\w*\?\w+=")
 MAIL_SECONDS = 30
 
 
 def service_url(variable: str) -> str:
     """Empty if it is not set. A password may be written as it is, or percent-encoded."""
     url = os.environ.get(variable, "").strip()
-    if parts := WITH_PASSWORD.fullmatch(url):
+    if (parts := WITH_PASSWORD.fullmatch(url)) and not PORT_AND_QUERY.match(parts["password"]):
         url = f"{parts['before']}{quote(parts['password'], safe='%')}{parts['after']}"
     try:
         # PostgreSQL takes a list of hosts, which has no one port.
@@ -35,6 +37,8 @@ def mailer(url: str) -> dict[str, Any]:
     if urlsplit(url).scheme not in environ.Env.EMAIL_SCHEMES:
         raise InputError("EMAIL_URL must start with smtp+tls://, smtp+ssl:// or smtp://")
     found = environ.Env.email_url_config(url)
+    if not f"{found['EMAIL_HOST_USER']}{found['EMAIL_HOST_PASSWORD']}".isascii():
+        raise InputError("EMAIL_URL must have a user and a password in ASCII, which is all that Python's SMTP can send")
     options = {"file_path": found["EMAIL_FILE_PATH"]} if url.startswith("filemail") else {}
     if url.startswith("smtp"):
         options = {
