@@ -9,7 +9,7 @@ from itertools import count
 from typing import Self
 
 from anonymize.config import Split
-from scoring.evaluation.sets import Kind
+from scoring.core.sets import SetKind
 
 # Without vowels an alias is never a word, and after a G no spreadsheet takes it for a date or number.
 ALPHABET = "0123456789BCDFGHJKLMNPQRSTVWXZ"
@@ -39,11 +39,11 @@ class Secret:
             taken.add(aliases[gene])
         return aliases
 
-    def split(self, genes: Collection[str], shares: Split) -> dict[str, Kind]:
+    def split(self, genes: Collection[str], shares: Split) -> dict[str, SetKind]:
         held_out = round(len(genes) * shares.held_out)
         live = round(held_out * shares.live)
         return {
-            gene: Kind.LIVE if place < live else Kind.HELD_OUT if place < held_out else Kind.TRAINING
+            gene: SetKind.LIVE if place < live else SetKind.HELD_OUT if place < held_out else SetKind.TRAINING
             for place, gene in enumerate(self.shuffled("split", genes))
         }
 

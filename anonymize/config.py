@@ -18,11 +18,11 @@ from pydantic import (
     model_validator,
 )
 
+from scoring.core.sets import SetKind
 from scoring.errors import InputError
-from scoring.evaluation.names import RANKINGS, WINS, ZTest
-from scoring.evaluation.sets import Kind
 from scoring.formats.annotations import EVIDENCE_CODES, EXPERIMENTAL, NO_EVIDENCE_COLUMN
 from scoring.formats.text import read_lines
+from scoring.measures.names import RANKINGS, WINS, ZTest
 
 MOST_PROBLEMS = 3
 
@@ -115,7 +115,7 @@ class Snapshot(EvidenceFilter):
     @field_validator("name")
     @classmethod
     def _not_reserved(cls, name: str) -> str:
-        if name.lower() in (Kind.HELD_OUT, Kind.LIVE, Kind.TRAINING):
+        if name.lower() in (SetKind.HELD_OUT, SetKind.LIVE, SetKind.TRAINING):
             raise ValueError(f"{name} is the name of a built-in evaluation set")
         return name
 

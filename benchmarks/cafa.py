@@ -22,11 +22,11 @@ def make_inputs() -> None:
     """Each gene gets most of its own terms, and others drawn from all the terms that yeast has."""
     import numpy as np
 
-    from scoring.cafa.accretion import accretion_of_all
-    from scoring.cafa.branches import read_branches
-    from scoring.cafa.inputs import read_pairs
     from scoring.cafa.tables import write_accretion
     from scoring.files import whole_or_nothing
+    from scoring.formats.cafa_inputs import read_pairs
+    from scoring.formats.ontologies.branches import read_branches
+    from scoring.measures.per_gene.accretion import accretion_of_all
 
     with whole_or_nothing(FOLDER / "inputs") as folder:
         (folder / "predictions").mkdir(parents=True)

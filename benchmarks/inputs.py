@@ -8,12 +8,12 @@ import pyarrow as pa
 import tomli_w
 from pyarrow import csv
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
+from scoring.built.private import BuiltChallenge
 from scoring.files import whole_or_nothing
-from scoring.folder.private import BuiltChallenge
-from scoring.formats.ontologies import read_ontology
+from scoring.formats.ontologies.read import read_ontology
 from scoring.formats.predictions.write import write_predictions
 from scoring.formats.tables import write_table
 

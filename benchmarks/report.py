@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from benchmarks.commands import HEADER, SCRATCH
 from benchmarks.inputs import paper_sized_challenge
 from benchmarks.timing import FUNCARENA, report, time_command
+from scoring.built.private import BuiltChallenge
 from scoring.files import whole_or_nothing
-from scoring.folder.private import BuiltChallenge
 
 ENTRIES = 10
 REQUESTS = 7
@@ -114,8 +114,8 @@ def publish_report(built: BuiltChallenge, home: Path, organizer: Any) -> Keys:
     from challenge.reports.making import request_evidence, write_evidence
     from challenge.reports.outside import add_outside_list
     from challenge.reports.reading import FOLDER, folder_of
+    from scoring.documents.document import read_contents
     from scoring.report.browser import Browser
-    from scoring.report.document import read_contents
 
     challenge, labels = publish_revealed(built, home.name), built.release.labels
     stored = challenge.reports.create(archive=pack(home, [FOLDER], "reports"))

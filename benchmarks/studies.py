@@ -19,11 +19,13 @@ def make_measurements() -> None:
     import numpy as np
 
     from anonymize.simulate.assays import growth_curves, petite_counts
-    from scoring.standards.sheet import Order, laboratory_sheet
-    from scoring.standards.standard import Standard
+    from scoring.core.standard import Standard
+    from scoring.studies.sheet import LaboratoryOrder, laboratory_sheet
 
     ranking = {f"m{number}": float(number) for number in range(12 * PLATES)}
-    sheet = laboratory_sheet(Standard({"known": frozenset("x")}, frozenset(ranking)), ranking, Order(PLATES, 0))
+    sheet = laboratory_sheet(
+        Standard({"known": frozenset("x")}, frozenset(ranking)), ranking, LaboratoryOrder(PLATES, 0)
+    )
     for name, simulate in (("petite", petite_counts), ("growth", growth_curves)):
         simulate(sheet.tables["plates"], {}, np.random.default_rng(0)).write(FOLDER / f"{name}.csv")
 
@@ -63,18 +65,18 @@ def publish_study(folder: Path, genes: int, teams: int, organizer: Any) -> dict[
     """A simulated organism with a measured board of that many teams, and a study that scores up to 100 of them."""
     import numpy as np
 
-    from anonymize.standards import gained_genes
+    from anonymize.sets.standards import gained_genes
     from benchmarks.report import publish_revealed, simulated_organism
     from challenge.studies import services, store
     from challenge.studies.analyses import run_analysis
     from challenge.studies.robustness import measure_robustness
     from challenge.uploads.models import Upload
-    from scoring.standards.robustness import Experiment
+    from scoring.robustness.experiment import RobustnessExperiment
 
     built, random = simulated_organism(folder, genes), np.random.default_rng(0)
     challenge, truth = publish_revealed(built, folder.name), built.sets["held-out"]
     challenge.rounds.update(results_shown_at=challenge.revealed_at)
-    round_, experiment = challenge.rounds.get(), Experiment(built, truth)
+    round_, experiment = challenge.rounds.get(), RobustnessExperiment(built, truth)
     board = round_.boards.create(truth=challenge.sets.get(name=truth.name))
     at = int(built.sets["later"].counts(len(built.release.terms))[0].argmax())
     term, entries = built.release.terms.names[at], []

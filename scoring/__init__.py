@@ -1,1 +1,1 @@
-"""File formats, evaluation sets, measures, comparisons and the shipped methods."""
+"""From file formats to measures, leaderboards, methods and analyses."""

@@ -9,10 +9,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 MOST_THREADS = 8
 
 
-def threaded_map[Item, Outcome](work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+def threaded_map[Item, Returned](work: Callable[[Item], Returned], items: Iterable[Item]) -> Iterator[Returned]:
     """Like `map`, in order. Unlike `Executor.map`, it holds only a few items at a time."""
     threads = min(os.cpu_count() or 1, MOST_THREADS)
-    pending: deque[Future[Outcome]] = deque()
+    pending: deque[Future[Returned]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
             pending.append(pool.submit(work, item))

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 
 settings.register_profile(

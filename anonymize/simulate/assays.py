@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.assays.wells import GLUCOSE, GLYCEROL
-from scoring.standards.findings import Table
+from scoring.formats.tables import OutputTable
+from scoring.studies.assays.wells import GLUCOSE, GLYCEROL
 
 BASE_FREQUENCY = 0.23
 HOURS = np.arange(0, 42.01, 0.25)
@@ -22,7 +22,7 @@ class Fitness(NamedTuple):
     capacity: float = 1
 
 
-def petite_counts(plates: Table, effects: Mapping[str, float], random: np.random.Generator) -> Table:
+def petite_counts(plates: OutputTable, effects: Mapping[str, float], random: np.random.Generator) -> OutputTable:
     """`effects` are multiples of the wild type's frequency. Each plate has a base frequency of its own."""
     wells = plates.records()
     base = {
@@ -33,10 +33,12 @@ def petite_counts(plates: Table, effects: Mapping[str, float], random: np.random
         total = int(random.integers(150, 400))
         frequency = min(base[well["plate"]] * effects.get(well["gene"], 1) * random.lognormal(0, 0.1), 1)
         rows.append((well["plate"], well["gene"], int(random.binomial(total, frequency)), total))
-    return Table(("plate", "gene", "petite", "total"), rows)
+    return OutputTable(("plate", "gene", "petite", "total"), rows)
 
 
-def growth_curves(plates: Table, fitness: Mapping[tuple[str, str], Fitness], random: np.random.Generator) -> Table:
+def growth_curves(
+    plates: OutputTable, fitness: Mapping[tuple[str, str], Fitness], random: np.random.Generator
+) -> OutputTable:
     """Logistic curves; `fitness` is by gene and medium. Plates differ, edges lag, and one side is warmer."""
     wells, rows = plates.records(), []
     for medium, (rate, capacity) in HEALTHY.items():
@@ -48,4 +50,4 @@ def growth_curves(plates: Table, fitness: Mapping[tuple[str, str], Fitness], ran
             cells = capacity * limit / (1 + (capacity * limit / INOCULUM - 1) * np.exp(-rate * speed * HOURS))
             densities = BLANK + cells + random.normal(0, 0.002, len(HOURS))
             rows.append((well["plate"], medium, well["well"], well["gene"], *densities.round(4).tolist()))
-    return Table(("plate", "medium", "well", "gene", *(f"{hour:g}" for hour in HOURS)), rows)
+    return OutputTable(("plate", "medium", "well", "gene", *(f"{hour:g}" for hour in HOURS)), rows)

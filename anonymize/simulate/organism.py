@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints
-from scoring.ontology import GO_BRANCHES, Ontology, Term
+from scoring.core.arrays import Floats, Ints
+from scoring.core.ontology import GO_BRANCHES, Ontology, Term
 
 NOUNS = ("process", "component", "activity")
 GENES_PER_MODULE = 9

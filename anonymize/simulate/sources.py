@@ -7,7 +7,7 @@ import numpy as np
 import tomli_w
 
 from anonymize.simulate.organism import Organism, simulate_organism
-from scoring.formats.obo import write_obo
+from scoring.formats.ontologies.obo import write_obo
 from scoring.formats.tables import write_table
 
 CURATED = ("IDA", "IMP", "IGI", "IPI", "ISS", "TAS")

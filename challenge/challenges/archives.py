@@ -13,8 +13,8 @@ from django.core.files.storage import default_storage
 
 from challenge.challenges.models import Challenge
 from challenge.storage.files import store_by_content
+from scoring.built.private import BuiltChallenge
 from scoring.files import whole_or_nothing
-from scoring.folder.private import BuiltChallenge
 
 
 def pack(root: Path, folders: Iterable[str], kind: str) -> str:

@@ -19,12 +19,12 @@ from challenge.refusal import Refused, refuse_if
 from challenge.storage.discarding import discard
 from challenge.storage.files import local_copies, store_anew
 from challenge.submissions.scoring import score_again
+from scoring.built.overview import overview
+from scoring.built.private import BuiltChallenge
 from scoring.errors import InputError
-from scoring.folder.overview import overview
-from scoring.folder.private import BuiltChallenge
-lazy from anonymize import build as builder
 lazy from anonymize.config import Snapshot, describe, read_config, validate
-lazy from anonymize.prospective import OlderSnapshotError
+lazy from anonymize.designs import build as builder
+lazy from anonymize.sets.prospective import OlderSnapshotError
 
 SETTINGS_FILE = "challenge.toml"
 PREVIEW_LINES, PREVIEW_WIDTH = 6, 160

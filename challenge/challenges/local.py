@@ -15,8 +15,8 @@ from challenge.challenges.services import create_challenge, publish
 from challenge.refusal import Refused
 from challenge.teams.eligibility import make_insider
 from challenge.teams.models import Role
-from scoring.evaluation.sets import Kind
-from scoring.folder.private import BuiltChallenge
+from scoring.built.private import BuiltChallenge
+from scoring.core.sets import SetKind
 
 
 def publish_folder(
@@ -43,7 +43,7 @@ def publish_folder(
     if not challenge.published:
         if not challenge.rounds.exists():
             now = timezone.now().replace(second=0, microsecond=0)
-            live = Kind.LIVE in built.sets
+            live = SetKind.LIVE in built.sets
             add_round(challenge, None, opens_at=now, deadline=now + timedelta(days, minutes=1), live_board=live)
         if not draft:
             publish(challenge, None, Challenge.Visibility.PUBLIC)

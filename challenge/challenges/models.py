@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from challenge.states import Stateful
 from challenge.storage.models import HoldsFiles
-from scoring.evaluation.names import WINS
+from scoring.measures.names import WINS
 
 
 def new_salt() -> str:

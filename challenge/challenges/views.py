@@ -10,7 +10,7 @@ from challenge.disclosure import Viewer, look_up, visible_challenges
 from challenge.teams.eligibility import why_not_found
 from challenge.teams.services import invitations_to
 from challenge.web.pages import challenge_page, paged
-from scoring.evaluation.names import ranking_rule
+from scoring.measures.names import ranking_rule
 
 DATA_KINDS = {"network": "Networks", "properties": "Properties of genes", "matrix": "Matrices of measurements"}
 

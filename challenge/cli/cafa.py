@@ -9,14 +9,15 @@ import click
 from challenge.cli import parameters
 from challenge.home import home_folder
 from scoring.errors import InputError
-lazy from scoring.cafa import inputs, tables
-lazy from scoring.cafa.accretion import accretion_of_all
-lazy from scoring.cafa.branches import read_branches
-lazy from scoring.cafa.cache import cached_branches
+lazy from scoring.cafa import tables
 lazy from scoring.cafa.curves import draw_curves
 lazy from scoring.cafa.evaluate import Evaluation, evaluate, prediction_files
-lazy from scoring.cafa.sweep import Rules
-lazy from scoring.cafa.thresholds import Thresholds
+lazy from scoring.formats import cafa_inputs
+lazy from scoring.formats.ontologies.branches import read_branches
+lazy from scoring.formats.ontologies.cache import cached_branches
+lazy from scoring.measures.per_gene.accretion import accretion_of_all
+lazy from scoring.measures.per_gene.sweep import SweepRules
+lazy from scoring.measures.per_gene.thresholds import Thresholds
 
 
 def _file(name: str, help: str) -> parameters.Decorator:
@@ -69,20 +70,20 @@ def cafa(
     if ia and ia_from:
         raise InputError("give -ia or -ia_from, not both")
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    inputs.log.setLevel(log_level.upper())
-    rules, files = Rules(Thresholds(th_step), prop == "fill", norm, threads), prediction_files(pred_dir)
+    cafa_inputs.log.setLevel(log_level.upper())
+    rules, files = SweepRules(Thresholds(th_step), prop == "fill", norm, threads), prediction_files(pred_dir)
     cache = _cache_folder()
     ontology = cached_branches(obo_file, cache) if cache else read_branches(obo_file)
-    accretion = inputs.read_accretion(ia, ontology) if ia else None
+    accretion = cafa_inputs.read_accretion(ia, ontology) if ia else None
     if ia_from:
-        accretion = accretion_of_all(ontology, inputs.read_pairs(ia_from, ontology))
+        accretion = accretion_of_all(ontology, cafa_inputs.read_pairs(ia_from, ontology))
     evaluation = Evaluation(
         ontology,
-        inputs.read_pairs(gt_file, ontology),
+        cafa_inputs.read_pairs(gt_file, ontology),
         rules,
         accretion,
-        inputs.read_pairs(known, ontology, may_be_empty=True) if known else None,
-        inputs.read_terms_of_interest(toi, ontology) if toi else None,
+        cafa_inputs.read_pairs(known, ontology, may_be_empty=True) if known else None,
+        cafa_inputs.read_terms_of_interest(toi, ontology) if toi else None,
         no_orphans,
         max_terms,
     )
@@ -93,8 +94,8 @@ def cafa(
     if plot:
         draw_curves(out_dir, results, norm)
     for line in tables.summary(results, norm):
-        inputs.log.info(line)
-    inputs.log.info(f"Wrote {out_dir}.")
+        cafa_inputs.log.info(line)
+    cafa_inputs.log.info(f"Wrote {out_dir}.")
 
 
 def _cache_folder() -> Path | None:

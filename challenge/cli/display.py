@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE
-lazy from scoring.evaluation.leaderboard import Standing
-lazy from scoring.evaluation.receipt import Receipt
-lazy from scoring.evaluation.sets import EvaluationSet
-lazy from scoring.folder.overview import overview
-lazy from scoring.folder.private import BuiltChallenge
-lazy from scoring.folder.release import split_category
+from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE
+lazy from scoring.built.overview import overview
+lazy from scoring.built.private import BuiltChallenge
+lazy from scoring.core.categories import split_category
+lazy from scoring.core.sets import EvaluationSet
+lazy from scoring.leaderboard.receipt import Receipt
+lazy from scoring.leaderboard.standings import Standing
 
 MEANS = {"mean_auc": "AUC", "mean_p20r": "P20R", "mean_auprc": "AUPRC"}
 

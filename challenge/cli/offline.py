@@ -7,17 +7,17 @@ import click
 from challenge.cli import parameters
 from scoring.errors import InputError
 from scoring.methods.catalogue import METHODS
-lazy from anonymize.build import build as build_challenge
 lazy from anonymize.config import read_config
+lazy from anonymize.designs.build import build as build_challenge
 lazy from challenge.cli import display
 lazy from challenge.cli.study_output import deliver_standards
-lazy from scoring.evaluation.compare import entry_names, score_file, write_results
-lazy from scoring.evaluation.leaderboard import leaderboard
-lazy from scoring.evaluation.receipt import make_receipt
-lazy from scoring.folder.private import BuiltChallenge
-lazy from scoring.folder.release import Release
+lazy from scoring.built.private import BuiltChallenge
+lazy from scoring.built.release import Release
 lazy from scoring.formats.predictions.read import read_predictions
 lazy from scoring.formats.predictions.write import write_predictions, writer_for
+lazy from scoring.leaderboard.receipt import make_receipt
+lazy from scoring.leaderboard.score_files import entry_names, score_file, write_results
+lazy from scoring.leaderboard.standings import leaderboard
 lazy from scoring.methods.catalogue import run_method
 
 

@@ -15,7 +15,7 @@ lazy from challenge.cli import display
 lazy from challenge.cli.display import show_table
 lazy from challenge.client.site import Site, site_address
 lazy from challenge.client.transfer import cached_release, fetch_release, send_file, unpack_release
-lazy from scoring.folder.release import Release
+lazy from scoring.built.release import Release
 lazy from scoring.formats.predictions.read import read_predictions
 
 challenge_argument = click.argument("slug", metavar="CHALLENGE", help="Its short name, as in its address.")

@@ -8,7 +8,7 @@ from challenge.cli import parameters
 from scoring.errors import InputError
 lazy from anonymize.config import AnnotationRules
 lazy from challenge.cli import display
-lazy from scoring.folder.private import BuiltChallenge
+lazy from scoring.built.private import BuiltChallenge
 lazy from scoring.formats.predictions.write import write_predictions, writer_for
 lazy from scoring.report.browser import Browser
 lazy from scoring.report.entries import entries_of_files

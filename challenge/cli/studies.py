@@ -7,20 +7,17 @@ import click
 from challenge.cli import parameters
 from scoring.errors import InputError
 lazy from anonymize.config import AnnotationRules
-lazy from anonymize.knowledge import Knowledge
-lazy from anonymize.standards import derive_from_files, laboratory_order, naming_within, open_naming, table_names
+lazy from anonymize.laboratory import laboratory_order
+lazy from anonymize.sets.knowledge import Knowledge
+lazy from anonymize.sets.standards import derive_from_files
+lazy from anonymize.sources.naming import naming_within, open_naming, table_names
 lazy from challenge.cli import display, study_output
-lazy from scoring.assays.growth import growth_assay
-lazy from scoring.assays.petite import petite_assay
-lazy from scoring.evaluation.compare import entry_names
-lazy from scoring.folder.private import BuiltChallenge
-lazy from scoring.folder.release import Release
+lazy from scoring.built.private import BuiltChallenge
+lazy from scoring.built.release import Release
+lazy from scoring.core.version_labels import VersionLabels
 lazy from scoring.formats.account import Account
-lazy from scoring.formats.ontologies import read_ontology
-lazy from scoring.methods.one_term import TermMethods, by_gene
-lazy from scoring.standards.curves import Labels
-lazy from scoring.standards.derive import released_standard
-lazy from scoring.standards.files import (
+lazy from scoring.formats.ontologies.read import read_ontology
+lazy from scoring.formats.standards import (
     Naming,
     ranking_table,
     read_confirmed,
@@ -28,9 +25,14 @@ lazy from scoring.standards.files import (
     read_standard,
     unused_rows,
 )
-lazy from scoring.standards.lists import compare_files
-lazy from scoring.standards.robustness import robustness_of_files
-lazy from scoring.standards.study import study_findings, train, trainable
+lazy from scoring.leaderboard.score_files import entry_names
+lazy from scoring.methods.one_term import TermMethods, by_gene
+lazy from scoring.robustness.experiment import robustness_of_files
+lazy from scoring.studies.assays.growth import growth_assay
+lazy from scoring.studies.assays.petite import petite_assay
+lazy from scoring.studies.derive import released_standard
+lazy from scoring.studies.loop import study_findings, train, trainable
+lazy from scoring.studies.ranked_lists import compare_files
 
 study = click.Group("study", help="Predict one function, choose genes to test, and grow its gold standard.")
 assay = click.Group("assay", help="Turn laboratory measurements into a verdict for each gene.")
@@ -126,7 +128,7 @@ def rank(method: str, folder: Path, term: str, out: Path, expression: tuple[str,
     """Rank a release's genes for one term, from its released annotations."""
     release = Release(folder)
     methods, known = TermMethods(release, expression), released_standard(release, term).versions[0]
-    ranking = by_gene(methods.rank(method.lower(), *Labels.of(known, release.genes.names)), release.genes.names)
+    ranking = by_gene(methods.rank(method.lower(), *VersionLabels.of(known, release.genes.names)), release.genes.names)
     ranking_table(ranking).write(out)
     print(f"Wrote {len(ranking):,} genes to {out}, learned from {len(known.positives):,} positives.")
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from challenge.cli.display import show_table
 from challenge.studies.presentation import ABOUT, cell_text, heading
+from scoring.built.private import BuiltChallenge
+from scoring.core.standard import Standard
+from scoring.documents.findings import Findings
 from scoring.errors import InputError
-from scoring.folder.private import BuiltChallenge
 from scoring.formats.account import Account
-from scoring.standards.files import standard_table, unused_rows
-from scoring.standards.findings import Findings
-from scoring.standards.standard import Standard
-lazy from scoring.standards.study import entry_findings, term_scores
+from scoring.formats.standards import standard_table, unused_rows
+lazy from scoring.studies.loop import entry_findings, term_scores
 
 MOST_ROWS = 60
 

@@ -15,7 +15,7 @@ from challenge.console.build_actions import EVIDENCE, Building, Rebuilding
 from challenge.console.build_settings import form_settings, named_files
 from challenge.refusal import Refused
 from challenge.web.actions import INSIDE, Done, SeveralFiles
-from scoring.evaluation.names import RANKINGS, WINS
+from scoring.measures.names import RANKINGS, WINS
 
 SINGLE_FILES = ("ontology", "annotations", "identifiers")
 DATA_FIELDS = {"networks": "network", "properties": "properties", "matrices": "matrix"}

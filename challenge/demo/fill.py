@@ -11,8 +11,8 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from challenge.accounts.models import User
 from challenge.accounts.services import create_administrator, create_verified_user
@@ -26,8 +26,8 @@ from challenge.studies import demo as studies
 from challenge.submissions.services import submit_file
 from challenge.teams.services import create_team
 from challenge.uploads.receiving import Received
+from scoring.core.axis import Axis
 from scoring.errors import InputError
-from scoring.formats.axis import Axis
 from scoring.formats.predictions.write import write_predictions
 from scoring.methods.catalogue import GUILT, METHODS, run_method
 

@@ -16,8 +16,8 @@ from challenge.reports.outside import overlap_rows
 from challenge.web.api import OPEN_TO_READ, Record, Route, Table
 from challenge.web.downloads import returns_file, send_stored
 from challenge.web.sending import StoredTable
+from scoring.documents.document import read_rows_of
 from scoring.report.curves import with_points
-from scoring.report.document import read_rows_of
 
 
 class LatestReport(Table):

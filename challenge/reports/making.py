@@ -24,11 +24,11 @@ from challenge.submissions.models import Submission
 from challenge.teams.models import Role
 from challenge.uploads.services import local_file
 from scoring.errors import InputError
-from scoring.evaluation.measures import SCORER_VERSION
+from scoring.measures.per_term.results import SCORER_VERSION
 lazy from anonymize.config import AnnotationRules
 lazy from challenge.reports.reading import FOLDER, folder_of
 lazy from scoring.report.browser import Browser
-lazy from scoring.report.entries import Entry
+lazy from scoring.report.entries import ReportEntry
 lazy from scoring.report.evidence import make_evidence
 lazy from scoring.report.make import make_report
 
@@ -111,7 +111,7 @@ def write_report(report_id: int) -> None:
     challenge, counted = report.challenge, _counted(report.challenge)
     pending.update(fingerprint=fingerprint(challenge, counted))
     built = open_built(challenge)
-    entries = [Entry(one.name, tuple(one.rounds), partial(local_file, one.submission.upload)) for one in counted]
+    entries = [ReportEntry(one.name, tuple(one.rounds), partial(local_file, one.submission.upload)) for one in counted]
     with TemporaryDirectory() as scratch:
         try:
             codes = AnnotationRules(**built.manifest["annotations"]).kept_codes()

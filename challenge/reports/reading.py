@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from challenge.challenges.archives import unpacked
 from challenge.disclosure import Viewer
 from challenge.reports.models import Evidence, Report, StoredDocument
+from scoring.documents.document import read_contents
 from scoring.report.browser import Browser, Row
-from scoring.report.document import read_contents
 
 FOLDER = "report"
 PREDICTIONS_PER_TERM = 100

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from challenge.reports import reading
 from challenge.reports.models import StoredDocument
 from challenge.web.api import PlainRows, Serializer
-from scoring.report.document import read_contents
+from scoring.documents.document import read_contents
 
 
 class DocumentSerializer(Serializer):

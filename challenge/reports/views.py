@@ -19,10 +19,10 @@ from challenge.reports.outside import overlap_rows
 from challenge.web.actions import signed_in
 from challenge.web.pages import challenge_page, paged
 from challenge.web.sending import MEDIA_TYPES, send_file
+from scoring.documents.document import read_contents
+from scoring.documents.page import body
 from scoring.report.browser import MOST_MATCHES, Browser, Row
 from scoring.report.curves import Points, with_points
-from scoring.report.document import read_contents
-from scoring.report.page import body
 
 # The colours and dashes in reports.css.
 LINE_COLOURS, LINE_DASHES = 8, 3

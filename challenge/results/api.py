@@ -6,8 +6,8 @@ from rest_framework import serializers
 
 from challenge.results import rows
 from challenge.web.api import OPEN_TO_READ, PlainRows, Table
-from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, MEASURES
-from scoring.evaluation.tables import STATISTIC_COLUMNS
+from scoring.leaderboard.tables import STATISTIC_COLUMNS
+from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, MEASURES
 
 CATEGORY = OpenApiParameter("category", str, description="Such as `BP 3-10`, or `all`.")
 

@@ -20,7 +20,7 @@ from challenge.results.store import load_results
 from challenge.submissions.counting import counted
 from challenge.submissions.models import ENTER_CONTROLS, Submission
 from challenge.teams.services import tell_teams
-from scoring.evaluation.leaderboard import leaderboard
+from scoring.leaderboard.standings import leaderboard
 
 # Time for a file whose last byte came just before the deadline to get its row in the database.
 SETTLING_TIME = timedelta(seconds=2)

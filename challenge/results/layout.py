@@ -8,8 +8,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from challenge.web.templatetags.site import decimal, percent
-from scoring.evaluation.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, merit_of, statistic_of
-from scoring.folder.release import split_category
+from scoring.core.categories import split_category
+from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, merit_of, statistic_of
 
 SHADES = 4
 

@@ -16,8 +16,8 @@ from challenge.disclosure import DECIMALS, Detail, Viewer, disclose
 from challenge.results.models import Board, Placing, Result
 from challenge.results.store import load_results
 from challenge.submissions.models import Submission
-from scoring.evaluation.leaderboard import head_to_head
-from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE, MEASURES
+from scoring.leaderboard.standings import head_to_head
+from scoring.measures.names import ALL_TERMS, LEAST_COVERAGE, MEASURES
 
 Row = dict[str, Any]
 MOST_IN_HEAD_TO_HEAD = 12

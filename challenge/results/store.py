@@ -9,10 +9,10 @@ from django.core.files.storage import default_storage
 
 from challenge.results.models import Result
 from challenge.submissions.models import Submission
-from scoring.evaluation.leaderboard import summarize
-from scoring.evaluation.measures import SCORER_VERSION, TermResults
-from scoring.evaluation.sets import EvaluationSet
-from scoring.folder.release import Release
+from scoring.built.release import Release
+from scoring.core.sets import EvaluationSet
+from scoring.leaderboard.standings import summarize
+from scoring.measures.per_term.results import SCORER_VERSION, TermResults
 from scoring.threads import threaded_map
 
 

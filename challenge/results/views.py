@@ -10,7 +10,7 @@ from challenge.disclosure import Viewer, look_up
 from challenge.results import layout, rows
 from challenge.results.models import Board
 from challenge.web.pages import challenge_page, paged
-from scoring.evaluation.names import CAFA_MEASURES, MEASURES, RANKINGS, ranking_rule
+from scoring.measures.names import CAFA_MEASURES, MEASURES, RANKINGS, ranking_rule
 
 ENTRIES_PER_PAGE = 25
 

@@ -22,10 +22,11 @@ from challenge.web.actions import INSIDE, ChallengeAction, Done
 from challenge.web.edits import Edit
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account
-from scoring.standards.files import read_confirmed, unused_rows
-lazy from anonymize.standards import challenge_naming, current_term, gained_genes
-lazy from scoring.formats.obo import read_obo
-lazy from scoring.ontology import Ontology
+from scoring.formats.standards import read_confirmed, unused_rows
+lazy from anonymize.sets.knowledge import challenge_naming
+lazy from anonymize.sets.standards import current_term, gained_genes
+lazy from scoring.core.ontology import Ontology
+lazy from scoring.formats.ontologies.obo import read_obo
 
 IN_STUDY = f"{INSIDE}studies/<int:study>/"
 # A list of genes is read while its sender waits.

@@ -13,18 +13,19 @@ from challenge.studies import store
 from challenge.studies.models import Analysis, Study
 from challenge.uploads.models import Upload
 from challenge.uploads.services import local_file
-from scoring.assays.verdicts import counts_as_tested
+from scoring.built.private import AttachedStandard
+from scoring.documents.findings import Findings
 from scoring.errors import InputError
 from scoring.files import sha256_of
-from scoring.folder.private import AttachedStandard
-from scoring.standards.findings import Findings
-lazy from anonymize.knowledge import Knowledge
-lazy from anonymize.standards import laboratory_order, naming_within
-lazy from scoring.assays.growth import growth_assay
-lazy from scoring.assays.petite import petite_assay
+from scoring.formats.verdicts import counts_as_tested
+lazy from anonymize.laboratory import laboratory_order
+lazy from anonymize.sets.knowledge import Knowledge
+lazy from anonymize.sources.naming import naming_within
+lazy from scoring.core.version_labels import VersionLabels
 lazy from scoring.methods.one_term import TermMethods, by_gene
-lazy from scoring.standards.curves import Labels
-lazy from scoring.standards.study import entry_findings, study_findings, term_scores, trainable
+lazy from scoring.studies.assays.growth import growth_assay
+lazy from scoring.studies.assays.petite import petite_assay
+lazy from scoring.studies.loop import entry_findings, study_findings, term_scores, trainable
 
 Kind, State = Analysis.Kind, Analysis.State
 # Raise this whenever a method's scores could change, so that none are reused.
@@ -70,7 +71,7 @@ def _methods(analysis: Analysis) -> Findings:
     methods, known, trained = TermMethods(built.release, inputs["expression"]), Knowledge.load(built), {}
     release_hash = sha256_of(built.release.path / "SHA256SUMS")
     for version in trainable(standard):
-        labels = Labels.of(version, built.gene_ids)
+        labels = VersionLabels.of(version, built.gene_ids)
         digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
         key = f"methods-{METHODS_VERSION}/{release_hash}-{digest.hexdigest()}"
         scores = store.remembered(key, partial(methods.rank_with_all, *labels))

@@ -14,8 +14,8 @@ from challenge.studies.disclosed import Disclosed, open_robustness
 from challenge.web.api import OPEN_TO_READ, PlainRows, Route, Serializer, Table
 from challenge.web.downloads import returns_file
 from challenge.web.sending import StoredTable, send_file
-from scoring.standards import findings
-from scoring.standards.files import standard_table
+from scoring.formats.standards import standard_table
+from scoring.formats.tables import OutputTable
 
 
 class WorkSerializer(Serializer):
@@ -146,7 +146,7 @@ class StudyTable(StoredTable):
     need = Need.CURATE
 
     @cached_property
-    def table(self) -> findings.Table:
+    def table(self) -> OutputTable:
         analysis = open_findings(self.viewer(), self.kwargs["study"], self.kwargs["analysis"])
         if self.kwargs["finding"] not in analysis.tables:
             raise Http404("The analysis has no such table.")

@@ -6,21 +6,22 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from django.core.files.base import ContentFile
 
-from anonymize.knowledge import Knowledge
+from anonymize.laboratory import laboratory_order
+from anonymize.sets.knowledge import Knowledge
+from anonymize.sets.standards import derive_from_challenge, gained_genes
 from anonymize.simulate.assays import Fitness, growth_curves, petite_counts
-from anonymize.standards import derive_from_challenge, gained_genes, laboratory_order
 from challenge.accounts.models import User
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
 from challenge.studies import services, store
 from challenge.studies.analyses import run_analysis
 from challenge.studies.models import Analysis, Study
-from scoring.assays.wells import GLYCEROL
+from scoring.core.standard import Standard
+from scoring.formats.tables import OutputTable
 from scoring.methods.one_term import ENSEMBLE, TermMethods
-from scoring.standards.findings import Table
-from scoring.standards.sheet import laboratory_sheet
-from scoring.standards.standard import Standard
-from scoring.standards.study import train
+from scoring.studies.assays.wells import GLYCEROL
+from scoring.studies.loop import train
+from scoring.studies.sheet import laboratory_sheet
 
 PLATES = 2
 EARLY, ASSAYED, LATER = "early", "assay", "later"
@@ -64,7 +65,7 @@ def add_to_demo(challenge: Challenge, organizer: User) -> None:
         services.save_standard(study, organizer, standard, sources)
 
 
-def _file(name: str, table: Table) -> ContentFile[bytes]:
+def _file(name: str, table: OutputTable) -> ContentFile[bytes]:
     with TemporaryDirectory() as scratch:
         table.write(path := Path(scratch, name))
         return ContentFile(path.read_bytes(), name)

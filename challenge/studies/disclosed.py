@@ -9,7 +9,7 @@ from challenge.results.models import Board
 from challenge.studies import store
 from challenge.studies.models import Robustness
 from scoring.methods.catalogue import METHODS
-from scoring.standards.pairs import PAIR_COLUMNS
+from scoring.robustness.pairs import PAIR_COLUMNS
 
 Row = dict[str, Any]
 NAME_COLUMNS = {"entry": "name", "other": "other_name"}

@@ -21,11 +21,11 @@ from challenge.studies import store
 from challenge.studies.models import Robustness
 from challenge.submissions.models import Submission
 from challenge.uploads.services import local_file
-from scoring.evaluation.names import ALL_TERMS
-from scoring.folder.release import Release
+from scoring.built.release import Release
 from scoring.formats.predictions.read import read_predictions
-from scoring.standards.hiding import Hiding, Placed
-from scoring.standards.robustness import Experiment
+from scoring.leaderboard.rescoring import HiddenPositiveTrials, PlacedEntry
+from scoring.measures.names import ALL_TERMS
+from scoring.robustness.experiment import RobustnessExperiment
 
 # Measuring costs about 0.3 s of CPU for each entry, and the next upload discards it. So a live board with more
 # entries than this waits until uploads pause.
@@ -115,7 +115,9 @@ def _measure(challenge: Challenge, turn: Turn) -> None:
     names, boards = _prospective(challenge), _unmeasured(challenge)
     challenge.refresh_from_db()
     built, build_id = open_built(challenge), challenge.build_id
-    experiments = {name: Experiment(built, built.sets[name]) for name in {board.truth.name for board in boards}}
+    experiments = {
+        name: RobustnessExperiment(built, built.sets[name]) for name in {board.truth.name for board in boards}
+    }
     place = cache(partial(_place, built.release, [one for own in experiments.values() for one in own.hidings], turn))
     for board in boards:
         placings = board.placings.select_related("submission__upload").defer("standings", "submission__receipt")
@@ -135,7 +137,9 @@ def _measure(challenge: Challenge, turn: Turn) -> None:
                 discard(stored.values())
 
 
-def _place(release: Release, hidings: list[Hiding], turn: Turn, submission: Submission) -> dict[str, Placed]:
+def _place(
+    release: Release, hidings: list[HiddenPositiveTrials], turn: Turn, submission: Submission
+) -> dict[str, PlacedEntry]:
     """Reads the submission's file at most once, and only if something is not stored yet."""
 
     @cache
@@ -144,7 +148,7 @@ def _place(release: Release, hidings: list[Hiding], turn: Turn, submission: Subm
         with local_file(submission.upload) as path:
             return read_predictions(path, release.genes, release.terms).scores
 
-    def placed(hiding: Hiding) -> Placed:
+    def placed(hiding: HiddenPositiveTrials) -> PlacedEntry:
         return store.remembered(f"entries/{submission.upload_id}/{hiding.key}", lambda: hiding.place(scores()))
 
     return {hiding.key: placed(hiding) for hiding in hidings}

@@ -18,13 +18,14 @@ from challenge.storage.files import local_copy
 from challenge.studies import store
 from challenge.studies.analyses import request_analysis
 from challenge.studies.models import Analysis, Study
+from scoring.core.standard import Standard
 from scoring.errors import InputError
-from scoring.standards.standard import Standard
-lazy from anonymize.knowledge import Knowledge
-lazy from anonymize.standards import FIRST_TIER, LISTED_TIER, derive_from_challenge, naming_within, withholding_terms
+lazy from anonymize.sets.knowledge import Knowledge
+lazy from anonymize.sets.standards import FIRST_TIER, LISTED_TIER, derive_from_challenge, withholding_terms
+lazy from anonymize.sources.naming import naming_within
 lazy from scoring.formats.account import Account
-lazy from scoring.standards.derive import find_term
-lazy from scoring.standards.files import is_gene_list, read_confirmed, read_standard, unused_rows
+lazy from scoring.formats.standards import is_gene_list, read_confirmed, read_standard, unused_rows
+lazy from scoring.studies.derive import find_term
 
 
 def start_study(

@@ -14,10 +14,11 @@ from django.core.files.storage import default_storage
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
 from challenge.storage.files import load_json, own_name, store_anew, store_json, stored_names
+from scoring.core.standard import Standard
+from scoring.documents.findings import Findings
 from scoring.files import sha256_of
-from scoring.standards.findings import Findings, Table
-from scoring.standards.pairs import PairOrders
-from scoring.standards.standard import Standard
+from scoring.formats.tables import OutputTable
+from scoring.robustness.pairs import PairOrders
 
 FOLDER = "studies"
 Source = list[str]
@@ -38,12 +39,12 @@ def load_standard(stored_name: str) -> Standard:
     return Standard({name: frozenset(genes) for name, genes in tiers}, frozenset(negatives), frozenset(withheld))
 
 
-def store_tables(tables: Mapping[str, Table]) -> dict[str, str]:
+def store_tables(tables: Mapping[str, OutputTable]) -> dict[str, str]:
     return {name: store_json(FOLDER, table) for name, table in tables.items()}
 
 
-def load_table(stored_name: str) -> Table:
-    return Table(*load_json(stored_name))
+def load_table(stored_name: str) -> OutputTable:
+    return OutputTable(*load_json(stored_name))
 
 
 def store_figures(findings: Findings) -> dict[str, str]:

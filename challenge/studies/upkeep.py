@@ -8,7 +8,7 @@ from challenge.studies import store
 from challenge.studies.models import Analysis, Study
 from challenge.studies.robustness import FEW_ENTRIES, request_robustness
 from challenge.studies.services import compared_entries, open_study, request_entries, save_standard
-from scoring.folder.private import BuiltChallenge
+from scoring.built.private import BuiltChallenge
 
 FROM_BUILD = "The challenge's settings"
 

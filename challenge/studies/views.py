@@ -14,8 +14,8 @@ from challenge.studies.models import Analysis
 from challenge.studies.presentation import ABOUT, FIGURES, cell_text, heading
 from challenge.studies.robustness import QUIET_MINUTES, failed_lately, is_due
 from challenge.web.pages import challenge_page, paged
-from scoring.evaluation.names import ranking_rule
-from scoring.standards.pairs import DRAWS, LEAST_STUDIED, RANDOM, SHARES
+from scoring.measures.names import ranking_rule
+from scoring.robustness.pairs import DRAWS, LEAST_STUDIED, RANDOM, SHARES
 
 ROWS_SHOWN, ENTRIES_SHOWN = 48, 15
 HIDINGS = {RANDOM: "At random", LEAST_STUDIED: "Least-studied genes first"}

@@ -17,9 +17,9 @@ from challenge.submissions.models import Submission
 from challenge.teams.services import team_addresses
 from challenge.uploads.services import local_file
 from scoring.errors import InputError
-from scoring.evaluation.compare import score_file
-from scoring.evaluation.measures import SCORER_VERSION
 from scoring.files import sha256_of
+from scoring.leaderboard.score_files import score_file
+from scoring.measures.per_term.results import SCORER_VERSION
 
 State = Submission.State
 

@@ -6,7 +6,7 @@ from challenge.results.layout import measure_table
 from challenge.results.rows import placing_rows, placings, submission_rows
 from challenge.submissions.counting import counted
 from challenge.web.pages import challenge_page
-from scoring.evaluation.names import ALL_TERMS
+from scoring.measures.names import ALL_TERMS
 
 
 def submission(request: HttpRequest, slug: str, submission: int) -> HttpResponse:

@@ -1,1 +1,1 @@
-"""CAFA's gene-centric measures. docs/cafa.md defines them."""
+"""What `funcarena cafa` does: evaluate a folder of predictions as cafaeval would. See docs/cafa.md."""

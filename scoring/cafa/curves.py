@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from scoring.cafa.evaluate import Result
-from scoring.cafa.sweep import WEIGHTED, Norm, best_row
-from scoring.figures import COLOURS, drawing, short
+from scoring.cafa.evaluate import NamespaceCurves
+from scoring.documents.figures import COLOURS, drawing, short
+from scoring.measures.per_gene.sweep import WEIGHTED, Norm, best_row
 
 # Past this, the rest are drawn in grey and left out of the legend.
 MOST_NAMED = 12
 DASHES = ("-", "--")
 
 
-class Plot(NamedTuple):
+class CurvePlot(NamedTuple):
     best: str
     x: str
     y: str
@@ -24,14 +24,14 @@ class Plot(NamedTuple):
 
 
 PLOTS = {
-    "f": Plot("Fmax", "rc", "pr", "Recall", "Precision"),
-    "f_w": Plot("weighted Fmax", "rc_w", "pr_w", "Weighted recall", "Weighted precision"),
-    "s": Plot("Smin", "ru", "mi", "Remaining uncertainty (terms)", "Misinformation (terms)"),
-    "s_w": Plot("Smin", "ru_w", "mi_w", "Remaining uncertainty (bits)", "Misinformation (bits)"),
+    "f": CurvePlot("Fmax", "rc", "pr", "Recall", "Precision"),
+    "f_w": CurvePlot("weighted Fmax", "rc_w", "pr_w", "Weighted recall", "Weighted precision"),
+    "s": CurvePlot("Smin", "ru", "mi", "Remaining uncertainty (terms)", "Misinformation (terms)"),
+    "s_w": CurvePlot("Smin", "ru_w", "mi_w", "Remaining uncertainty (bits)", "Misinformation (bits)"),
 }
 
 
-def draw_curves(folder: Path, results: list[Result], norm: Norm) -> None:
+def draw_curves(folder: Path, results: list[NamespaceCurves], norm: Norm) -> None:
     """One figure for each measure and namespace. A file has the same look in all of them."""
     names = list(dict.fromkeys(result.filename for result in results))
     for namespace in dict.fromkeys(result.namespace for result in results):
@@ -44,7 +44,7 @@ def draw_curves(folder: Path, results: list[Result], norm: Norm) -> None:
                 _draw(axes, measure, own, names, norm)
 
 
-def _draw(axes: Axes, measure: str, results: list[Result], names: list[str], norm: Norm) -> None:
+def _draw(axes: Axes, measure: str, results: list[NamespaceCurves], names: list[str], norm: Norm) -> None:
     plot, is_s = PLOTS[measure], measure.startswith("s")
     best = [(result, row) for result in results if (row := best_row(result.curves, measure, norm)) is not None]
     best.sort(key=lambda pair: pair[0].curves[measure][pair[1]], reverse=not is_s)

@@ -8,35 +8,36 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Pairs
-from scoring.cafa.branches import Branch, Branches
-from scoring.cafa.graph import Grid
-from scoring.cafa.inputs import Annotations, log
-from scoring.cafa.predictions import PredictionReader, Scored
-from scoring.cafa.sweep import PLAIN, WEIGHTED, Benchmark, Curves, Rules, sweep
+from scoring.core.annotations import DirectAnnotations
+from scoring.core.arrays import Bools, Floats, Ints, Pairs
+from scoring.core.axis import UNKNOWN
+from scoring.core.branches import Branch, Branches
+from scoring.core.graph import Grid
 from scoring.errors import InputError
-from scoring.formats.axis import UNKNOWN
+from scoring.formats.cafa_inputs import log
+from scoring.formats.predictions.cafa import PredictionReader, ScoredRows
+from scoring.measures.per_gene.sweep import PLAIN, WEIGHTED, Benchmark, Curves, SweepRules, sweep
 
 
 @dataclass(frozen=True)
 class Evaluation:
     ontology: Branches
-    truth: Annotations
-    rules: Rules
+    truth: DirectAnnotations
+    rules: SweepRules
     accretion: Floats | None = None
-    known: Annotations | None = None
+    known: DirectAnnotations | None = None
     terms_of_interest: Bools | None = None
     no_orphans: bool = False
     max_terms: int | None = None
 
 
-class Result(NamedTuple):
+class NamespaceCurves(NamedTuple):
     filename: str
     namespace: str
     curves: Curves
 
 
-class Judged(NamedTuple):
+class JudgedBranch(NamedTuple):
     branch: Branch
     slots: np.ndarray[Any, Any]
     """Each target's number in the benchmark, if it has truth in this branch."""
@@ -59,41 +60,42 @@ def prediction_files(folder: Path) -> dict[str, Path]:
     return dict(sorted(named.items()))
 
 
-def evaluate(evaluation: Evaluation, files: dict[str, Path]) -> list[Result]:
+def evaluate(evaluation: Evaluation, files: dict[str, Path]) -> list[NamespaceCurves]:
     """By file and then by namespace, for those where the file has a score."""
     targets = {gene: at for at, gene in enumerate(sorted(set(evaluation.truth.genes)))}
     cut = evaluation.max_terms is not None
-    reader = PredictionReader(evaluation.ontology, targets, evaluation.rules, keep_scores=cut)
+    to_levels = None if cut else evaluation.rules.thresholds.levels
+    reader = PredictionReader(evaluation.ontology, targets, evaluation.rules.map, to_levels)
     results = []
     with ThreadPoolExecutor(1) as pool:
         # Reading a file leaves the interpreter idle for long enough to propagate the truth meanwhile.
         benchmarks = pool.submit(_benchmarks, evaluation, targets)
         for name, path in files.items():
             curves = _branch_curves(evaluation, reader.read(path), benchmarks.result(), path)
-            results += [Result(name, *each) for each in curves]
+            results += [NamespaceCurves(name, *each) for each in curves]
     if not results:
         raise InputError("no prediction file has a row of a ground truth target, an ontology term and a score")
     return results
 
 
-def _benchmarks(evaluation: Evaluation, targets: dict[str, int]) -> list[Judged]:
+def _benchmarks(evaluation: Evaluation, targets: dict[str, int]) -> list[JudgedBranch]:
     found = []
     for branch in evaluation.ontology.branches:
         if genes := evaluation.truth.genes_in(branch):
             slots = np.array([genes.get(target, UNKNOWN) for target in targets], np.int32)
-            found.append(Judged(branch, slots, _benchmark(evaluation, branch, genes)))
+            found.append(JudgedBranch(branch, slots, _benchmark(evaluation, branch, genes)))
             log.info(f"Ground truth: {branch.namespace}, {len(genes):,} targets")
     return found
 
 
 def _branch_curves(
-    evaluation: Evaluation, scored: Scored, judged: list[Judged], path: Path
+    evaluation: Evaluation, scored: ScoredRows, judged: list[JudgedBranch], path: Path
 ) -> Iterator[tuple[str, Curves]]:
     if not scored.values.any():
         log.warning(f"{path}: no score above 0 for a target of the ground truth and a term of the ontology")
     for branch, slots, benchmark in judged:
         own = scored.take(np.flatnonzero(branch.holds(scored.terms)))
-        own = Scored(slots.take(own.targets), own.terms - branch.first, own.values)
+        own = ScoredRows(slots.take(own.targets), own.terms - branch.first, own.values)
         if (own.targets == UNKNOWN).any():
             own = own.take(own.targets != UNKNOWN)
         if len(own.terms):
@@ -121,7 +123,7 @@ def _benchmark(evaluation: Evaluation, branch: Branch, genes: dict[str, int]) ->
     )
 
 
-def _best_terms(scored: Scored, most: int) -> Scored:
+def _best_terms(scored: ScoredRows, most: int) -> ScoredRows:
     """Each target's highest scores. Among equal ones the lowest term id stays, whatever the file's order."""
     crowded = (np.bincount(scored.targets) > most).take(scored.targets)
     rows = scored.take(crowded)
@@ -129,10 +131,10 @@ def _best_terms(scored: Scored, most: int) -> Scored:
     rows = rows.take((np.diff(rows.targets, prepend=-1) != 0) | (np.diff(rows.terms, prepend=-1) != 0))
     rows = rows.take(np.lexsort((-rows.values, rows.targets)))
     best = rows.take(np.arange(len(rows.targets)) - np.searchsorted(rows.targets, rows.targets) < most)
-    return Scored(*map(np.concatenate, zip(scored.take(~crowded), best, strict=True)))
+    return ScoredRows(*map(np.concatenate, zip(scored.take(~crowded), best, strict=True)))
 
 
-def _curves(benchmark: Benchmark, levels: Scored, rules: Rules) -> Curves:
+def _curves(benchmark: Benchmark, levels: ScoredRows, rules: SweepRules) -> Curves:
     used = benchmark.graph.above(levels.terms, benchmark.positives.terms)
     benchmark, rows = benchmark.among(used), np.cumsum(used) - 1
     width = benchmark.block_width(rules.thresholds)

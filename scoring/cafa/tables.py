@@ -6,20 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.arrays import Floats
-from scoring.cafa.evaluate import Result
-from scoring.cafa.sweep import WEIGHTED, Norm, Rules, best_row
+from scoring.cafa.evaluate import NamespaceCurves
+from scoring.core.arrays import Floats
 from scoring.files import whole_or_nothing
 from scoring.formats.tables import as_text, write_table
+from scoring.measures.per_gene.sweep import WEIGHTED, Norm, SweepRules, best_row
 
 # `s_w` is this project's addition: cafaeval picks its best S without the weights.
 OPTIMIZED = ("f", "f_w", "s", "s_w", "f_micro", "f_micro_w")
 
 
-def write_tables(folder: Path, results: list[Result], rules: Rules) -> None:
+def write_tables(folder: Path, results: list[NamespaceCurves], rules: SweepRules) -> None:
     header = ["filename", "ns", "tau", *results[0].curves]
 
-    def cells(result: Result, row: int, *more: float) -> list[str]:
+    def cells(result: NamespaceCurves, row: int, *more: float) -> list[str]:
         numbers = (rules.thresholds.values[row], *(values[row] for values in result.curves.values()), *more)
         texts = (f"{number:.{rules.thresholds.decimals}f}" for number in numbers)
         return [as_text(result.filename), as_text(result.namespace), *texts]
@@ -42,7 +42,7 @@ def write_tables(folder: Path, results: list[Result], rules: Rules) -> None:
                 write_table(draft(f"best_{measure}"), [*header, "cov_max"], best(measure))
 
 
-def summary(results: list[Result], norm: Norm) -> Iterator[str]:
+def summary(results: list[NamespaceCurves], norm: Norm) -> Iterator[str]:
     for name, namespace, curves in results:
         titles = {"f": "Fmax", "f_w": "weighted Fmax", "s_w": "Smin"} if "f_w" in curves else {"f": "Fmax"}
         rows = {measure: best_row(curves, measure, norm) for measure in titles}

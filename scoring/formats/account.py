@@ -10,7 +10,7 @@ from scoring.errors import InputError
 EXAMPLES = 3
 
 
-class Outcome(StrEnum):
+class RowFate(StrEnum):
     USED = "used"
     MERGED = "merged"
     FILTERED = "filtered"
@@ -28,21 +28,21 @@ class Tally:
 class Account:
     def __init__(self, title: str, file: Path) -> None:
         self.title, self.file = title, file
-        self.tallies: dict[tuple[Outcome, str], Tally] = {}
+        self.tallies: dict[tuple[RowFate, str], Tally] = {}
 
-    def add(self, outcome: Outcome, reason: str, line: int, example: str) -> None:
+    def add(self, outcome: RowFate, reason: str, line: int, example: str) -> None:
         tally = self.tallies.get((outcome, reason)) or self.tallies.setdefault((outcome, reason), Tally())
         tally.rows += 1
         if len(tally.examples) < EXAMPLES and all(example[:60] != seen for _, seen in tally.examples):
             tally.examples.append((line, example[:60]))
 
-    def rows(self, *outcomes: Outcome) -> int:
+    def rows(self, *outcomes: RowFate) -> int:
         return sum(tally.rows for (outcome, _), tally in self.tallies.items() if outcome in outcomes)
 
     def require_half_mapped(self) -> None:
         """A file that mostly does not map is the wrong file, or uses other identifiers."""
-        failures = (Outcome.UNMAPPED, Outcome.AMBIGUOUS, Outcome.BROKEN)
-        kept, failed = self.rows(Outcome.USED, Outcome.MERGED), self.rows(*failures)
+        failures = (RowFate.UNMAPPED, RowFate.AMBIGUOUS, RowFate.BROKEN)
+        kept, failed = self.rows(RowFate.USED, RowFate.MERGED), self.rows(*failures)
         if failed > kept:
             reason, tally = max(
                 ((reason, tally) for (outcome, reason), tally in self.tallies.items() if outcome in failures),
@@ -56,15 +56,15 @@ class Account:
             raise InputError(f"no row is left to use ({reasons or 'the file is empty'})", self.file)
 
     def summary(self) -> dict[str, Any]:
-        ordered = sorted(self.tallies.items(), key=lambda item: (list(Outcome).index(item[0][0]), item[0][1]))
+        ordered = sorted(self.tallies.items(), key=lambda item: (list(RowFate).index(item[0][0]), item[0][1]))
         return {
             "title": self.title,
             "file": self.file.name,
-            "rows": self.rows(*Outcome),
-            "totals": [[outcome.value, self.rows(outcome)] for outcome in Outcome],
+            "rows": self.rows(*RowFate),
+            "totals": [[outcome.value, self.rows(outcome)] for outcome in RowFate],
             "details": [
                 {"outcome": outcome.value, "reason": reason, "rows": tally.rows, "examples": tally.examples}
                 for (outcome, reason), tally in ordered
-                if outcome != Outcome.USED
+                if outcome != RowFate.USED
             ],
         }

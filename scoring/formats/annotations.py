@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from scoring.formats.account import Account, Outcome
+from scoring.formats.account import Account, RowFate
 from scoring.formats.eco import evidence_code
 from scoring.formats.text import Row, read_rows
 
@@ -29,7 +29,7 @@ UNIPROT_PART = re.compile(r"-\d+$|[-:]PRO_\d+$")
 GO_EVIDENCE = re.compile(r"\bgo_evidence=(\w+)", re.IGNORECASE)
 
 
-class Form(Enum):
+class AnnotationForm(Enum):
     GAF = auto()
     GPAD = auto()
     TABLE = auto()
@@ -51,7 +51,7 @@ class Annotation(NamedTuple):
         return self.evidence in EVIDENCE_CODES or self.evidence == NO_EVIDENCE_COLUMN
 
 
-def annotation_form(path: Path) -> Form:
+def annotation_form(path: Path) -> AnnotationForm:
     return _form(list(islice(read_rows(path), SAMPLE_ROWS)))
 
 
@@ -60,28 +60,28 @@ def read_annotations(path: Path, account: Account) -> list[Annotation]:
     rows = read_rows(path)
     sample = list(islice(rows, SAMPLE_ROWS))
     form = _form(sample)
-    parse = {Form.GAF: _gaf_row, Form.GPAD: _gpad_row}.get(form) or TableColumns.of(sample).parse
+    parse = {AnnotationForm.GAF: _gaf_row, AnnotationForm.GPAD: _gpad_row}.get(form) or TableColumns.of(sample).parse
     found: list[Annotation] = []
     for line, cells in chain(sample, rows):
         if not isinstance(parsed := parse(line, cells), str):
             found.append(parsed)
         elif found or any(map(TERM_ID.fullmatch, cells)):
-            account.add(Outcome.BROKEN, parsed, line, " ".join(cells[:5]))
+            account.add(RowFate.BROKEN, parsed, line, " ".join(cells[:5]))
         else:
-            account.add(Outcome.FILTERED, "no term id, so a title or header", line, " ".join(cells[:3]))
+            account.add(RowFate.FILTERED, "no term id, so a title or header", line, " ".join(cells[:3]))
     return found
 
 
-def _form(sample: list[Row]) -> Form:
-    def form_of(cells: list[str]) -> Form | None:
+def _form(sample: list[Row]) -> AnnotationForm:
+    def form_of(cells: list[str]) -> AnnotationForm | None:
         if len(cells) >= GPAD_USED_COLUMNS and TERM_ID.fullmatch(cells[3]) and cells[5].upper().startswith("ECO:"):
-            return Form.GPAD
+            return AnnotationForm.GPAD
         if len(cells) >= GAF_USED_COLUMNS and TERM_ID.fullmatch(cells[4]):
-            return Form.GAF
-        return Form.TABLE if any(map(TERM_ID.fullmatch, cells[:2])) else None
+            return AnnotationForm.GAF
+        return AnnotationForm.TABLE if any(map(TERM_ID.fullmatch, cells[:2])) else None
 
     votes = Counter(filter(None, (form_of(cells) for _, cells in sample)))
-    return max(votes, key=votes.__getitem__, default=Form.TABLE)
+    return max(votes, key=votes.__getitem__, default=AnnotationForm.TABLE)
 
 
 def _gaf_row(line: int, cells: list[str]) -> Annotation | str:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Floats
+from scoring.core.arrays import Floats
+from scoring.core.arrow import as_numpy
 from scoring.errors import InputError, quoted
-from scoring.formats.account import Account, Outcome
-from scoring.formats.numbers import as_numpy, first_failing, is_number, parse_numbers
+from scoring.formats.account import Account, RowFate
+from scoring.formats.numbers import first_failing, is_number, parse_numbers
 from scoring.formats.text import Row, read_rows
 from scoring.limits import Limit
 
@@ -30,7 +31,7 @@ class Edge(NamedTuple):
     weight: float
 
 
-class Matrix(NamedTuple):
+class SourceMatrix(NamedTuple):
     lines: list[int]
     names: list[str]
     columns: list[str]
@@ -57,7 +58,7 @@ def read_properties(path: Path, account: Account) -> list[Row]:
     return rows
 
 
-def read_matrix(path: Path, account: Account) -> Matrix:
+def read_matrix(path: Path, account: Account) -> SourceMatrix:
     rows = read_rows(path)
     header, kept, opening = _matrix_header(list(islice(rows, SAMPLE_ROWS)), path, account)
     lines, names, parts, numbers = [], [], [], _Numbers(path)
@@ -67,7 +68,7 @@ def read_matrix(path: Path, account: Account) -> Matrix:
         names += [cells[0] for _, cells in batch]
         Limit.CELLS.check(len(names) * len(kept), path)
         parts.append(numbers.parse([Row(line, [cells[column] for column in kept]) for line, cells in batch]))
-    return Matrix(lines, names, [header[column] for column in kept], np.vstack(parts))
+    return SourceMatrix(lines, names, [header[column] for column in kept], np.vstack(parts))
 
 
 def _matrix_header(sample: list[Row], path: Path, account: Account) -> tuple[list[str], list[int], list[Row]]:
@@ -136,7 +137,7 @@ def _trimmed(row: Row) -> Row:
 
 
 def _skip(row: Row, account: Account) -> None:
-    account.add(Outcome.FILTERED, "title or header", row.line, " ".join(row.cells[:3]))
+    account.add(RowFate.FILTERED, "title or header", row.line, " ".join(row.cells[:3]))
 
 
 def _check_widths(rows: list[Row], allowed: tuple[int, int], expected: str, path: Path) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 lazy from pyarrow import compute
 
-from scoring.arrays import Bools, Ints
+from scoring.core.arrays import Bools, Ints
 from scoring.formats.text import Block
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
@@ -26,20 +25,6 @@ def parse_numbers(one_per_line: Any) -> pa.Array:
     if not len(one_per_line):
         return pa.array([], pa.float64())
     return read_csv(one_per_line, {"number": pa.float64()}).column(0).chunk(0)
-
-
-def as_numpy(array: pa.Array) -> tuple[np.ndarray[Any, Any], np.ndarray[Any, Any] | None]:
-    """A numeric array's values, and a mask of its nulls if it has any. The values under it are junk.
-
-    `Array.to_numpy` imports pandas wherever that is installed, which costs a quarter of a second.
-    """
-    validity, data = array.buffers()
-    kind = "f" if pa.types.is_floating(array.type) else "i"
-    window = slice(array.offset, array.offset + len(array))
-    values = np.frombuffer(data or b"", f"{kind}{array.type.byte_width}", window.stop)[window]
-    if not array.null_count:
-        return values, None
-    return values, np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[window] == 0
 
 
 def is_number(cell: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.arrays import Floats
+from scoring.core.arrays import Floats
 from scoring.errors import InputError, quoted
 from scoring.formats.tables import as_text
 from scoring.formats.text import Row, read_rows

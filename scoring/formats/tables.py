@@ -2,12 +2,15 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from scoring.errors import InputError
+from scoring.files import whole_or_nothing
 
 TEXT = pa.string()
 # For a long column of few names: each distinct one is held, and looked up, once.
@@ -49,3 +52,18 @@ def read_table(path: Path, text_columns: Sequence[str], text_type: pa.DataType =
 def read_columns(path: Path, *names: str) -> list[list[str]]:
     table = read_table(path, names)
     return [table[name].to_pylist() for name in names]
+
+
+class OutputTable(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def records(self, most: int | None = None) -> list[dict[str, Any]]:
+        return [dict(zip(self.header, row, strict=True)) for row in self.rows[:most]]
+
+    def write(self, path: Path) -> None:
+        """Tab-separated, unless the name ends in .csv."""
+        with whole_or_nothing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, delimiter="," if path.suffix.lower() == ".csv" else "\t", lineterminator="\n")
+            for row in chain([self.header], self.rows):
+                writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)

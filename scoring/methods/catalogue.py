@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from scoring.errors import InputError
-lazy from scoring.arrays import Floats
-lazy from scoring.folder.release import Release
+lazy from scoring.built.release import Release
+lazy from scoring.core.arrays import Floats
 
 
 class Method(NamedTuple):

@@ -8,11 +8,11 @@ weight the data sets by cross-validation, or add edges between co-expressed gene
 import numpy as np
 from scipy import sparse
 
-from scoring.arrays import Floats
-from scoring.folder.datasets import names_of_kind, read_labels, read_network, read_properties
-from scoring.folder.release import Release
+from scoring.built.datasets import names_of_kind, read_labels, read_network, read_properties
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
+from scoring.core.sparse import Sparse
 from scoring.methods.features import inverse, scale_rows
-from scoring.sparse import Sparse
 from scoring.threads import threaded_map
 
 STEPS = 4

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from scoring.arrays import Floats
-from scoring.folder.datasets import names_of_kind, read_properties
-from scoring.folder.release import Release
-from scoring.sparse import Sparse
+from scoring.built.datasets import names_of_kind, read_properties
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
+from scoring.core.sparse import Sparse
 
 
 def all_properties(release: Release) -> Sparse:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from scoring.arrays import Floats
-from scoring.folder.datasets import read_labels, read_matrix, read_network, read_properties
-from scoring.folder.release import Release
+from scoring.built.datasets import read_labels, read_matrix, read_network, read_properties
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
+from scoring.core.sparse import Sparse
 from scoring.methods.features import centred
-from scoring.sparse import Sparse
 from scoring.threads import threaded_map
 
 LEAST_CORRELATION = 0.5

@@ -13,9 +13,9 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import normalize
 
-from scoring.arrays import Floats, Ints
-from scoring.folder.datasets import read_labels, read_matrix, read_network, read_properties
-from scoring.folder.release import Release
+from scoring.built.datasets import read_labels, read_matrix, read_network, read_properties
+from scoring.built.release import Release
+from scoring.core.arrays import Floats, Ints
 from scoring.methods.features import centred, into_unit_interval
 
 PENALTY = 3.0

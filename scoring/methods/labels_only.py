@@ -1,8 +1,8 @@
 """A control that sees no genomic data: a gene's known terms vote for the terms that they occur with."""
 
-from scoring.arrays import Floats
-from scoring.folder.datasets import read_labels
-from scoring.folder.release import Release
+from scoring.built.datasets import read_labels
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
 from scoring.methods.features import inverse, scale_rows
 
 

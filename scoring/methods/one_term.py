@@ -7,10 +7,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 lazy from scipy.stats import hypergeom
 
-from scoring.arrays import Bools, Floats
+from scoring.built.datasets import names_of_kind, read_matrix, read_network, read_properties
+from scoring.built.release import Release
+from scoring.core.arrays import Bools, Floats
 from scoring.errors import InputError
-from scoring.folder.datasets import names_of_kind, read_matrix, read_network, read_properties
-from scoring.folder.release import Release
 from scoring.methods import relations
 from scoring.methods.spell import BalancedExpression, spell_scores
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from scoring.arrays import Bools, Floats, Ints
+from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.sparse import Sparse
 from scoring.methods.features import centred, inverse
-from scoring.sparse import Sparse
 from scoring.threads import threaded_map
 
 CELLS_AT_ONCE = 1 << 19

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints
+from scoring.core.arrays import Bools, Floats, Ints
 from scoring.methods.relations import blocks, has_profile, unit_rows
 from scoring.threads import threaded_map
 

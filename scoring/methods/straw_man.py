@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scoring.arrays import Floats
-from scoring.folder.datasets import read_labels
-from scoring.folder.release import Release
+from scoring.built.datasets import read_labels
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
 from scoring.methods.features import all_properties, into_unit_interval
 from scoring.threads import threaded_map
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import fdtrc
 
-from scoring.arrays import Floats
+from scoring.core.arrays import Floats
 
 RESIDUAL = "residual"
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import brentq
 
-from scoring.arrays import Floats
+from scoring.core.arrays import Floats
 
 # Odds beyond this would overflow once they are multiplied by the number of genes.
 LONGEST_ODDS = 1e290

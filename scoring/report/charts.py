@@ -8,8 +8,8 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from scoring.arrays import Floats
-from scoring.figures import COLOURS, short
+from scoring.core.arrays import Floats
+from scoring.documents.figures import COLOURS, short
 
 MARKERS = "os^DvPX"
 PRECISIONS = np.arange(0, 101, 5) / 100

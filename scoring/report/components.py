@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 from scipy.sparse.csgraph import connected_components
 
-from scoring.arrays import Ints
-from scoring.sparse import Sparse
+from scoring.core.arrays import Ints
+from scoring.core.sparse import Sparse
 
 RANDOM_NETWORKS = 10_000
 CELLS_AT_ONCE = 1 << 22

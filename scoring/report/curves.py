@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scoring.standards.curves import precisions
+from scoring.measures.per_term.precision import precisions
 
 Points = list[tuple[float, float]]
 

@@ -9,33 +9,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints
-from scoring.evaluation.compare import entry_names, measure_all
-from scoring.evaluation.leaderboard import coverage
-from scoring.evaluation.measures import TermResults, measure
-from scoring.evaluation.names import ALL_TERMS, LEAST_COVERAGE
-from scoring.evaluation.placement import Placement, place_positives
-from scoring.evaluation.sets import EvaluationSet, Kind
-from scoring.folder.private import BuiltChallenge
-from scoring.folder.release import Release
+from scoring.built.private import BuiltChallenge
+from scoring.built.release import Release
+from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.sets import EvaluationSet, SetKind
 from scoring.formats.predictions.read import read_predictions
+from scoring.leaderboard.score_files import entry_names, measure_all
+from scoring.leaderboard.standings import coverage
+from scoring.measures.names import ALL_TERMS, LEAST_COVERAGE
+from scoring.measures.per_term.placement import Placement, place_positives
+from scoring.measures.per_term.results import TermResults, measure
 
 SUBSETS = 5
 HALVINGS = 5
 ROWS_AT_ONCE = 256
 
 
-class Entry(NamedTuple):
+class ReportEntry(NamedTuple):
     name: str
     rounds: tuple[int, ...]
     """Those in which this file counts. An entrant's other files have the same name."""
     open: Callable[[], AbstractContextManager[Path]]
 
 
-def entries_of_files(files: Iterable[Path], first: Sequence[Path] = ()) -> list[Entry]:
+def entries_of_files(files: Iterable[Path], first: Sequence[Path] = ()) -> list[ReportEntry]:
     rounds = [first, files] if first else [files]
     return [
-        Entry(name, (number,), partial(_as_it_is, file))
+        ReportEntry(name, (number,), partial(_as_it_is, file))
         for number, own in enumerate(rounds, 1)
         for name, file in entry_names(own).items()
     ]
@@ -46,7 +46,7 @@ def _as_it_is(file: Path) -> AbstractContextManager[Path]:
 
 
 @dataclass(frozen=True)
-class Latest:
+class LatestEntry:
     """An entrant's most recent file."""
 
     results: dict[str, TermResults]
@@ -62,7 +62,7 @@ class Latest:
 
 
 @dataclass
-class Field:
+class MeasuredEntries:
     """All entries of a challenge, measured."""
 
     built: BuiltChallenge
@@ -72,7 +72,7 @@ class Field:
     chosen: dict[str, str] = field(default_factory=dict)
     rounds: dict[int, dict[str, dict[str, TermResults]]] = field(default_factory=dict)
     """By round, entrant and set."""
-    latest: dict[str, Latest] = field(default_factory=dict)
+    latest: dict[str, LatestEntry] = field(default_factory=dict)
 
     @property
     def release(self) -> Release:
@@ -87,7 +87,7 @@ class Field:
         """Every entrant, in the order that gives each its colour."""
         return list(self.latest)
 
-    def values(self, name: str, measure_name: str, set_name: str = Kind.HELD_OUT) -> Floats:
+    def values(self, name: str, measure_name: str, set_name: str = SetKind.HELD_OUT) -> Floats:
         """A measure of an entrant's latest file on every term."""
         return by_term(self.built.sets[set_name], self.latest[name].results[set_name], measure_name)
 
@@ -108,14 +108,18 @@ class Field:
         return max(p20r, key=merit)
 
 
-def measure_entries(built: BuiltChallenge, entries: Sequence[Entry], progress: Callable[[str], None]) -> Field:
-    release, held_out, training = built.release, built.sets[Kind.HELD_OUT], built.sets[Kind.TRAINING]
+def measure_entries(
+    built: BuiltChallenge, entries: Sequence[ReportEntry], progress: Callable[[str], None]
+) -> MeasuredEntries:
+    release, held_out, training = built.release, built.sets[SetKind.HELD_OUT], built.sets[SetKind.TRAINING]
     random = np.random.default_rng(0)
     halves = [half for _ in range(HALVINGS) for half in _parts(held_out, 2, random)]
-    measured = Field(built, _parts(training, SUBSETS, random), np.zeros((len(release.terms), len(release.genes))))
+    measured = MeasuredEntries(
+        built, _parts(training, SUBSETS, random), np.zeros((len(release.terms), len(release.genes)))
+    )
     last = {entry.name: entry for entry in sorted(entries, key=lambda entry: max(entry.rounds))}
 
-    def take(entry: Entry, path: Path) -> None:
+    def take(entry: ReportEntry, path: Path) -> None:
         predictions = read_predictions(path, release.genes, release.terms)
         scores = _term_by_term(predictions.scores)
         on = partial(measure, scores, predictions.attempted)
@@ -128,7 +132,7 @@ def measure_entries(built: BuiltChallenge, entries: Sequence[Entry], progress: C
         for number in entry.rounds:
             measured.rounds.setdefault(number, {})[entry.name] = results
         if is_last:
-            measured.latest[entry.name] = Latest(
+            measured.latest[entry.name] = LatestEntry(
                 results,
                 coverage(release, predictions.attempted),
                 place_positives(scores, held_out),
@@ -166,7 +170,7 @@ def _parts(truth: EvaluationSet, count: int, random: np.random.Generator) -> lis
     return [restricted(truth, genes) for genes in np.array_split(random.permutation(truth.genes), count)]
 
 
-def _adopt_where_best(measured: Field, name: str, scores: np.ndarray[Any, Any]) -> None:
+def _adopt_where_best(measured: MeasuredEntries, name: str, scores: np.ndarray[Any, Any]) -> None:
     """Keeping the best so far spares a second reading of any file."""
     p20r = {rival: measured.values(rival, "p20r") for rival in measured.latest}
     won = [category for category in measured.categories if measured.best(p20r, category) == name]

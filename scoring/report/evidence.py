@@ -10,19 +10,19 @@ from matplotlib.gridspec import SubplotSpec
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.sparse import triu
 
-from scoring.arrays import Floats, Ints
+from scoring.built.datasets import names_of_kind, read_matrix, read_network, read_properties
+from scoring.built.private import BuiltChallenge
+from scoring.core.arrays import Floats, Ints
+from scoring.documents.document import Document, writing
+from scoring.documents.figures import COLOURS, short
 from scoring.errors import InputError, quoted
-from scoring.figures import COLOURS, short
-from scoring.folder.datasets import names_of_kind, read_matrix, read_network, read_properties
-from scoring.folder.private import BuiltChallenge
 from scoring.formats.tables import read_columns, read_table
 from scoring.methods.features import centred, inverse
 from scoring.report import charts
 from scoring.report.browser import PREDICTED_WITHOUT_THRESHOLD, Browser
 from scoring.report.components import RANDOM_NETWORKS, component_test
-from scoring.report.document import Document, writing
 from scoring.report.gene_lists import read_gene_list, unmatched_note
-from scoring.report.layout import network_layout
+from scoring.report.network_layout import network_layout
 from scoring.report.overlap import Overlap, overlap
 
 GROUPS = {"annotated": COLOURS[0], "predicted": COLOURS[1]}
@@ -45,7 +45,7 @@ NETWORK_CAPTION = (
 
 
 @dataclass(frozen=True)
-class Members:
+class TermGenes:
     """The annotated genes, then the predicted ones."""
 
     positions: Ints
@@ -69,7 +69,7 @@ def make_evidence(
     outside = read_gene_list(outside_list, browser) if outside_list else None
     annotated, predicted = browser.known_genes(term), browser.predicted_genes(term)
     position, rows = {gene["id"]: at for at, gene in enumerate(everyone)}, annotated + predicted
-    members = Members(
+    members = TermGenes(
         np.array([position[row["gene"]] for row in rows]),
         [row["gene"] for row in rows],
         [row["symbol"] for row in rows],
@@ -107,7 +107,7 @@ def make_evidence(
     return findings
 
 
-def _write_matrix(document: Document, built: BuiltChallenge, name: str, members: Members) -> str:
+def _write_matrix(document: Document, built: BuiltChallenge, name: str, members: TermGenes) -> str:
     values = read_matrix(built.release, name)[members.positions]
     deviations, present = centred(values)
     scaled = deviations * inverse(np.sqrt((deviations**2).sum(axis=1) * inverse(present.sum(axis=1))))[:, None]
@@ -147,7 +147,7 @@ def _similar_together(rows: Floats) -> Ints:
     return leaves_list(linkage(rows, "average")).astype(np.int64) if len(rows) > 2 else np.arange(len(rows))
 
 
-def _write_properties(document: Document, built: BuiltChallenge, name: str, members: Members) -> str:
+def _write_properties(document: Document, built: BuiltChallenge, name: str, members: TermGenes) -> str:
     properties = read_properties(built.release, name)
     labels = built.real_data_names(
         name, sorted(set(read_columns(built.release.path / "data" / f"{name}.tsv", "property")[0]))
@@ -180,7 +180,7 @@ def _write_properties(document: Document, built: BuiltChallenge, name: str, memb
     return ""
 
 
-def _write_network(document: Document, built: BuiltChallenge, name: str, members: Members) -> str:
+def _write_network(document: Document, built: BuiltChallenge, name: str, members: TermGenes) -> str:
     network = read_network(built.release, name)
     network.data[:] = 1
     edges = np.column_stack(triu(network[members.positions][:, members.positions], 1).nonzero()).astype(np.int64)
@@ -208,7 +208,7 @@ def _write_network(document: Document, built: BuiltChallenge, name: str, members
     )
 
 
-def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Members) -> None:
+def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: TermGenes) -> None:
     axes, nodes = figure.add_subplot(place), np.unique(edges)
     if len(nodes) > MOST_NODES:
         nodes = nodes[:MOST_NODES]

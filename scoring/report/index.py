@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from scoring.evaluation.sets import Kind
-from scoring.report.entries import Field
-from scoring.report.known import NOVELTIES, Known
+from scoring.core.sets import SetKind
+from scoring.report.entries import MeasuredEntries
+from scoring.report.novelty import NOVELTIES, PriorAnnotations
 from scoring.report.predictions import Candidate, TermPredictions
 
 ALIAS_TIER = 2000
@@ -39,8 +39,8 @@ CREATE TABLE curves (term INTEGER, colour INTEGER, entry, auc, p20r, placement,
 
 def write_index(
     path: Path,
-    measured: Field,
-    known: Known,
+    measured: MeasuredEntries,
+    known: PriorAnnotations,
     predictions: Sequence[TermPredictions],
     shortlists: Mapping[str, list[Candidate]],
 ) -> None:
@@ -71,15 +71,17 @@ def write_index(
         database.execute("CREATE INDEX predictions_of_gene ON predictions (gene)")
 
 
-def _names(measured: Field, known: Known) -> list[tuple[int, str, int]]:
+def _names(measured: MeasuredEntries, known: PriorAnnotations) -> list[tuple[int, str, int]]:
     """In this order, a name that a gene has in several tiers keeps the best."""
     ids, aliases = zip(count(), measured.built.gene_ids, repeat(0)), enumerate(measured.release.genes.names)
     return sorted([*known.names, *ids, *((gene, alias, ALIAS_TIER) for gene, alias in aliases)])
 
 
-def _terms(measured: Field, known: Known, predictions: Sequence[TermPredictions]) -> Iterator[Sequence[Any]]:
+def _terms(
+    measured: MeasuredEntries, known: PriorAnnotations, predictions: Sequence[TermPredictions]
+) -> Iterator[Sequence[Any]]:
     release = measured.release
-    positives, negatives = measured.built.sets[Kind.HELD_OUT].counts(len(release.terms))
+    positives, negatives = measured.built.sets[SetKind.HELD_OUT].counts(len(release.terms))
     about = zip(release.terms.names, release.term_names, release.term_categories, predictions, strict=True)
     for term, (id_, name, category, own) in enumerate(about):
         yield (
@@ -89,10 +91,10 @@ def _terms(measured: Field, known: Known, predictions: Sequence[TermPredictions]
         )
 
 
-def _curves(measured: Field) -> Iterator[Sequence[Any]]:
+def _curves(measured: MeasuredEntries) -> Iterator[Sequence[Any]]:
     """For each positive, best first, the negatives above it and tied with it: all that a curve needs."""
     for colour, (name, latest) in enumerate(measured.latest.items()):
-        placement, results = latest.placement, latest.results[Kind.HELD_OUT]
+        placement, results = latest.placement, latest.results[SetKind.HELD_OUT]
         order = np.lexsort((-placement.scores, placement.pairs.terms))
         counts = np.column_stack([placement.above, placement.tied])[order].astype("<i4")
         terms, starts = np.unique(placement.pairs.terms, return_index=True)

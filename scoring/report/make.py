@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.arrays import Floats
+from scoring.built.private import BuiltChallenge
+from scoring.core.arrays import Floats
+from scoring.core.sets import SetKind
+from scoring.documents.document import writing
 from scoring.errors import InputError
-from scoring.evaluation.sets import Kind
-from scoring.folder.private import BuiltChallenge
 from scoring.report.browser import INDEX
-from scoring.report.document import writing
-from scoring.report.entries import Entry, measure_entries
+from scoring.report.entries import ReportEntry, measure_entries
 from scoring.report.index import write_index
-from scoring.report.known import Known
+from scoring.report.novelty import PriorAnnotations
 from scoring.report.predictions import predict, shortlist
 from scoring.report.sections.codes import write_codes
 from scoring.report.sections.data_value import value_of, write_data_value
@@ -27,7 +27,7 @@ from scoring.report.sections.variance import write_similarity, write_variance
 def make_report(
     built: BuiltChallenge,
     curated_codes: Collection[str],
-    entries: Sequence[Entry],
+    entries: Sequence[ReportEntry],
     folder: Path,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Floats:
@@ -35,9 +35,9 @@ def make_report(
     release = built.release
     if not entries:
         raise InputError("there is no entry to report on")
-    if Kind.HELD_OUT not in built.sets:
+    if SetKind.HELD_OUT not in built.sets:
         raise InputError("the report's analyses need held-out genes, and this challenge has none")
-    if not len(built.sets[Kind.HELD_OUT].scorable_terms(len(release.terms))):
+    if not len(built.sets[SetKind.HELD_OUT].scorable_terms(len(release.terms))):
         raise InputError("no term has both a positive and a negative held-out gene, so there is nothing to report")
     with writing(folder, f"{release.title}: report") as document:
         measured = measure_entries(built, entries, progress)
@@ -46,7 +46,7 @@ def make_report(
             progress(f"Guilt by association on {data}")
             values[data] = value_of(built, data)
         progress("Calibrating the unified predictions")
-        known = Known(built, curated_codes)
+        known = PriorAnnotations(built, curated_codes)
         calibrated, predictions = predict(measured, known)
         shortlists = {
             name: shortlist((term, predictions[term]) for term in np.flatnonzero(release.category_masks[name]).tolist())

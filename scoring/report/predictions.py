@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, Pairs
-from scoring.evaluation.sets import Kind
+from scoring.core.arrays import Bools, Floats, Ints, Pairs
+from scoring.core.sets import SetKind
 from scoring.report.calibration import calibrate
-from scoring.report.entries import Field
-from scoring.report.known import HIGHLY_NOVEL, Known
+from scoring.report.entries import MeasuredEntries
+from scoring.report.novelty import HIGHLY_NOVEL, PriorAnnotations
 
 LEAST_PRECISION_PERCENT, LEAST_TRUE_POSITIVES = 30, 10
 KEPT_PER_TERM, KEPT_PER_GENE = 100, 10
@@ -73,7 +73,7 @@ class Candidate(NamedTuple):
     gene: int
 
 
-def predict(measured: Field, known: Known) -> tuple[Floats, list[TermPredictions]]:
+def predict(measured: MeasuredEntries, known: PriorAnnotations) -> tuple[Floats, list[TermPredictions]]:
     """The calibrated terms × genes matrix, and each term's predictions."""
     calibrated, is_new = np.empty(measured.unified.shape), np.empty(measured.unified.shape, bool)
     for term, scores in enumerate(measured.unified):
@@ -81,7 +81,7 @@ def predict(measured: Field, known: Known) -> tuple[Floats, list[TermPredictions
         # The lowest score, often that of every unlisted gene, predicts nothing.
         is_new[term] = scores > scores.min()
     is_new[known.pairs.terms, known.pairs.genes] = False
-    best_of_genes, held_out = _best_of_genes(calibrated, is_new), measured.built.sets[Kind.HELD_OUT].genes
+    best_of_genes, held_out = _best_of_genes(calibrated, is_new), measured.built.sets[SetKind.HELD_OUT].genes
 
     def of_term(term: int) -> TermPredictions:
         scores, novelty, new = measured.unified[term], known.novelty(term), np.flatnonzero(is_new[term])

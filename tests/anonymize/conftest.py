@@ -1,8 +1,8 @@
 import pytest
 import tomli_w
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 
 
 def obo(**terms):

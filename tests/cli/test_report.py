@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import tomli_w
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from scoring.methods.catalogue import run_method
 

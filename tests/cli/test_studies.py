@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.assays import growth_curves, petite_counts
-from scoring.standards.findings import Table
+from scoring.formats.tables import OutputTable
 
 
 def table(path):
@@ -31,7 +31,7 @@ def test_one_turn_of_the_loop(funcarena, sources, built, term, tmp_path):
     run("study", "derive", files / "ontology.obo", f"GO={files / 'annotations.gaf'}", "--term", term, "--out", "1.tsv")
     run("study", "run", built.path, "1.tsv", "--term", term, "--plates", 1, "--out", "first")
     wells, candidates = table(tmp_path / "first/plates.tsv"), table(tmp_path / "first/candidates.tsv")
-    plates, true = Table(list(wells), wells.to_numpy().tolist()), list(candidates.gene[:3])
+    plates, true = OutputTable(list(wells), wells.to_numpy().tolist()), list(candidates.gene[:3])
     petite_counts(plates, dict.fromkeys(true, 2), np.random.default_rng(0)).write(tmp_path / "counts.csv")
     assert "3 of 12 genes are confirmed" in run("assay", "petite", "counts.csv", "--out", "petite.tsv")
     growth_curves(plates, {}, np.random.default_rng(0)).write(tmp_path / "curves.csv")
@@ -66,7 +66,7 @@ def test_entries_are_scored_on_an_attached_standard_without_the_released_positiv
     statuses[released], statuses[found] = "old", "new"
     shutil.copytree(sources.parent, tmp_path / "sources")
     rows = sorted(zip(genes, statuses, strict=True), key=lambda row: row[1] != "old")
-    Table(("gene", "status"), rows).write(tmp_path / "sources/gold.tsv")
+    OutputTable(("gene", "status"), rows).write(tmp_path / "sources/gold.tsv")
     with (settings := tmp_path / "sources" / sources.name).open("a") as file:
         file.write(f'\n[[standard]]\nname = "gold"\nterm = "{term}"\nfile = "gold.tsv"\n')
     build(read_config(settings), tmp_path / "built")

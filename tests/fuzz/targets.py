@@ -8,31 +8,31 @@ import pyarrow as pa
 from pyarrow import parquet
 from scipy import sparse
 
-from scoring.arrays import Pairs
-from scoring.assays.petite import petite_assay
-from scoring.assays.wells import read_wells
-from scoring.cafa import inputs
-from scoring.cafa.branches import Branch, Branches, read_branches
-from scoring.cafa.graph import Graph
-from scoring.cafa.predictions import PredictionReader
-from scoring.cafa.sweep import Rules
-from scoring.cafa.thresholds import Thresholds
-from scoring.evaluation.measures import measure
-from scoring.evaluation.sets import EvaluationSet, Kind
-from scoring.formats import datasets
-from scoring.formats.account import Account, Outcome
+from scoring.core.arrays import Pairs
+from scoring.core.axis import Axis
+from scoring.core.branches import Branch, Branches
+from scoring.core.graph import Graph
+from scoring.core.sets import EvaluationSet, SetKind
+from scoring.formats import cafa_inputs, datasets
+from scoring.formats.account import Account, RowFate
 from scoring.formats.annotations import read_annotations
-from scoring.formats.axis import Axis
-from scoring.formats.obo import write_obo
-from scoring.formats.ontologies import read_ontology
+from scoring.formats.ontologies.branches import read_branches
+from scoring.formats.ontologies.obo import write_obo
+from scoring.formats.ontologies.read import read_ontology
+from scoring.formats.predictions.cafa import PredictionReader
 from scoring.formats.predictions.read import read_predictions
+from scoring.formats.standards import read_ranking, read_standard
 from scoring.formats.text import read_rows
-from scoring.standards.files import read_ranking, read_standard
+from scoring.measures.per_gene.sweep import SweepRules
+from scoring.measures.per_gene.thresholds import Thresholds
+from scoring.measures.per_term.results import measure
+from scoring.studies.assays.petite import petite_assay
+from scoring.studies.assays.wells import read_wells
 from tests.scoring.formats import samples
 
 GENES, TERMS = ["A", "B", "C"], ["T:1", "T:2"]
 SCORES = np.array([[0.5, 0], [1, 0.25], [0.125, 0.75]])
-TRUTH = EvaluationSet("fuzz", Kind.HELD_OUT, np.arange(3), Pairs.of([0, 1], [0, 1]))
+TRUTH = EvaluationSet("fuzz", SetKind.HELD_OUT, np.arange(3), Pairs.of([0, 1], [0, 1]))
 BRANCHES = Branches(TERMS, ["T:20"], np.array([1]), [Branch("a", 0, Graph(2, np.array([1]), np.array([0])))])
 PAIRS = ["A\tT:1\t0.5\nB\tT:1\t1\nB\tT:2\t0.25\n", "AUTHOR x\nA T:1 0.5\nB Text 0.5 binds\nC T:2 1e-3\nEND\n"]
 PAIRS += ['"gene";"term";"score"\n"A";"T:1";0,5\n"B";"T:2";NA\n']
@@ -59,7 +59,7 @@ def ontology(path):
 def every_row_counted(reader, kept=len):
     def target(path):
         account = Account("fuzz", path)
-        assert kept(reader(path, account)) + account.rows(*Outcome) == len(list(read_rows(path)))
+        assert kept(reader(path, account)) + account.rows(*RowFate) == len(list(read_rows(path)))
 
     return target
 
@@ -74,19 +74,17 @@ def predictions(path):
 
 
 def cafa_predictions(path):
-    targets, terms, scores = PredictionReader(BRANCHES, {"A": 0, "B": 1}, Rules(Thresholds()), keep_scores=True).read(
-        path
-    )
+    targets, terms, scores = PredictionReader(BRANCHES, {"A": 0, "B": 1}, SweepRules(Thresholds()).map).read(path)
     assert {*targets.tolist(), *terms.tolist()} <= {0, 1}
     assert ((scores >= 0) & (scores <= 1)).all()
 
 
 def cafa_truth(path):
-    assert set(inputs.read_pairs(path, BRANCHES).terms.tolist()) <= {0, 1}
+    assert set(cafa_inputs.read_pairs(path, BRANCHES).terms.tolist()) <= {0, 1}
 
 
 def accretion(path):
-    assert 0 <= inputs.read_accretion(path, BRANCHES).min() < np.inf
+    assert 0 <= cafa_inputs.read_accretion(path, BRANCHES).min() < np.inf
 
 
 def standard(path):

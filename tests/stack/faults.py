@@ -18,8 +18,8 @@ import psycopg2
 import redis
 from celery import Celery
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from challenge.client import transfer
 from challenge.client.site import Site as Connection

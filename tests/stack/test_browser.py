@@ -3,8 +3,8 @@ from zipfile import ZipFile
 import pandas as pd
 import pytest
 
-from scoring.folder.release import Release
-from scoring.formats.axis import Axis
+from scoring.built.release import Release
+from scoring.core.axis import Axis
 from scoring.formats.predictions.write import write_predictions
 from scoring.methods.catalogue import run_method
 from tests.stack.visitor import Visitor

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from challenge.web.times import with_zone
-from scoring.evaluation.names import MEASURES
+from scoring.measures.names import MEASURES
 
 register = template.Library()
 BRANCH_TITLES = {"BP": "Biological process", "CC": "Cellular component", "MF": "Molecular function"}

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 lazy from scipy import sparse
 
+from scoring.core.axis import Axis
+from scoring.core.predictions import Predictions
 from scoring.errors import InputError
-from scoring.formats.axis import Axis
-from scoring.formats.predictions.matrix import EntryError, MatrixBuilder, Predictions, Scores, check_range
+from scoring.formats.predictions.matrix import BatchRowError, MatrixBuilder, ScoreCells, check_range
 from scoring.limits import Limit
 from scoring.threads import threaded_map
 
@@ -28,7 +29,7 @@ def read_npy(path: Path, genes: Axis, terms: Axis) -> Predictions:
     def check_rows(start: int) -> None:
         try:
             check_range(scores[start : start + ROWS_AT_ONCE])
-        except EntryError as error:
+        except BatchRowError as error:
             row = start + error.row
             raise InputError(f"row {row + 1} ({genes.names[row]}): {error}", path) from None
 
@@ -49,9 +50,9 @@ def read_npz(path: Path, genes: Axis, terms: Axis) -> Predictions:
     builder = MatrixBuilder("sparse matrix", genes, terms)
     try:
         check_range(matrix.data)
-        scores = Scores(matrix.data.astype(np.float64), None)
+        scores = ScoreCells(matrix.data.astype(np.float64), None)
         builder.add_pairs(matrix.row.astype(np.int64), matrix.col.astype(np.int64), scores)
-    except EntryError as error:
+    except BatchRowError as error:
         row = matrix.row[error.row]
         raise InputError(f"row {row + 1} ({genes.names[row]}): {error}", path) from None
     return builder.finish()

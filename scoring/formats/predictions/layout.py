@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise, permutations
 from pathlib import Path
 
+from scoring.core.axis import UNKNOWN, Axis
 from scoring.errors import InputError
-from scoring.formats.axis import UNKNOWN, Axis
 from scoring.formats.lines import Lines
 from scoring.formats.numbers import BLANKS, is_number
 from scoring.formats.text import Block, Row, decode, find_separator, split_cells

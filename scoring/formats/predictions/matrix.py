@@ -1,7 +1,6 @@
-"""The score matrix that every form of prediction file is read into, and the rules that they share."""
+"""Build the score matrix, under the rules that every form of prediction file shares."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,31 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scoring.arrays import Bools, Floats, Ints
+from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.arrow import as_numpy
+from scoring.core.axis import UNKNOWN, Axis
+from scoring.core.predictions import Predictions
 from scoring.errors import quoted
-from scoring.formats.axis import UNKNOWN, Axis
 from scoring.formats.filler import check_filler
-from scoring.formats.numbers import as_numpy
 from scoring.limits import Limit
 
 EXAMPLES = 5
 Store = Callable[[], None]
 
 
-@dataclass
-class Predictions:
-    """A prediction file's scores as genes × terms in the release's order, and what was passed over."""
-
-    form: str
-    scores: np.ndarray[Any, Any]
-    attempted: Bools
-    listed: int = 0
-    blank_cells: int = 0
-    ignored_scores: int = 0
-    ignored_terms: list[str] = field(default_factory=list)
-
-
-class EntryError(ValueError):
+class BatchRowError(ValueError):
     """A flaw in one of a batch of rows. The reader knows which line of the file that is."""
 
     def __init__(self, cause: str, row: int) -> None:
@@ -41,14 +28,14 @@ class EntryError(ValueError):
         self.row = row
 
 
-class Scores(NamedTuple):
+class ScoreCells(NamedTuple):
     """Cells with blanks set to zero; `blank` is None if there are none."""
 
     values: Floats
     blank: Bools | None
 
     @classmethod
-    def of(cls, cells: pa.Array) -> Scores:
+    def of(cls, cells: pa.Array) -> ScoreCells:
         values, blank = as_numpy(cells)
         return cls(values if blank is None else np.where(blank, 0.0, values), blank)
 
@@ -62,7 +49,7 @@ def check_range(values: np.ndarray[Any, Any]) -> None:
         place = np.unravel_index(np.argmin((values >= 0) & (values <= 1)), values.shape)
         value = float(values[place])
         cause = "is not a number" if np.isnan(value) else "is outside [0, 1]"
-        raise EntryError(f"the score {value} {cause}", int(place[0]))
+        raise BatchRowError(f"the score {value} {cause}", int(place[0]))
 
 
 def unknown_gene(name: str) -> str:
@@ -73,7 +60,7 @@ def unknown_gene(name: str) -> str:
 def check_genes(positions: Ints, names: Any) -> None:
     if (positions == UNKNOWN).any():
         row = int(np.argmax(positions == UNKNOWN))
-        raise EntryError(unknown_gene(str(names[row])), row)
+        raise BatchRowError(unknown_gene(str(names[row])), row)
 
 
 class MatrixBuilder:
@@ -90,7 +77,7 @@ class MatrixBuilder:
         self._gene_paired = np.zeros(len(genes), bool)
         self._outside_terms: set[str] = set()
 
-    def add_rows(self, rows: Ints, columns: Ints, cells: Scores) -> None:
+    def add_rows(self, rows: Ints, columns: Ints, cells: ScoreCells) -> None:
         """Add rows of a dense table. UNKNOWN marks a term outside the challenge."""
         found = self.predictions
         grid = found.scores.T if self.terms_are_rows else found.scores
@@ -118,7 +105,7 @@ class MatrixBuilder:
         else:
             found.attempted |= listed.any(axis=0)
 
-    def add_pairs(self, genes: Ints, terms: Ints, cells: Scores) -> None:
+    def add_pairs(self, genes: Ints, terms: Ints, cells: ScoreCells) -> None:
         found = self.predictions
         listed = cells.listed()
         self.cells_read += listed.size
@@ -140,7 +127,7 @@ class MatrixBuilder:
             for row, place, value in zip(np.flatnonzero(usable), places.tolist(), values, strict=True):
                 if known.setdefault(place, value) != value:
                     gene, term = divmod(place, len(self.terms))
-                    raise EntryError(self._two_scores(gene, term, known[place], value), int(row))
+                    raise BatchRowError(self._two_scores(gene, term, known[place], value), int(row))
         self._pair_seen[places] = True
         found.attempted[terms] = True
 
@@ -188,7 +175,7 @@ class MatrixBuilder:
             row, column = int(rows[index]), int(columns[at])
             gene, term = (column, row) if self.terms_are_rows else (row, column)
             cause = self._two_scores(gene, term, grid[row, column], values[index, at])
-            raise EntryError(cause, int(numbers[index]))
+            raise BatchRowError(cause, int(numbers[index]))
         return fresh
 
     def _two_scores(self, gene: int, term: int, first: float, second: float) -> str:
@@ -199,7 +186,7 @@ def check_pairs(builder: MatrixBuilder, genes: pa.Array, terms: pa.Array, scores
     """Check three columns, the names dictionary-encoded, and return the step that stores them."""
     gene_rows, term_columns = builder.genes.column_positions(genes), builder.terms.column_positions(terms)
     check_genes(gene_rows, genes)
-    cells = Scores.of(scores)
+    cells = ScoreCells.of(scores)
     check_range(cells.values)
     add = partial(builder.add_pairs, gene_rows, term_columns, cells)
     if not (term_columns == UNKNOWN).any():
@@ -207,7 +194,7 @@ def check_pairs(builder: MatrixBuilder, genes: pa.Array, terms: pa.Array, scores
     outside = [name for name in terms.dictionary.to_pylist() if builder.terms.position(name) == UNKNOWN]
     if terms.null_count or any(name.strip().lower() in ("", "text") for name in outside):
         row = next(row for row, name in enumerate(terms.to_pylist()) if (name or "").strip().lower() in ("", "text"))
-        raise EntryError("this row names no term", row)
+        raise BatchRowError("this row names no term", row)
 
     def store() -> None:
         builder.ignore_terms(outside)

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from scoring.arrays import Ints
+from scoring.core.arrays import Ints
+from scoring.core.axis import UNKNOWN, Axis
+from scoring.core.predictions import Predictions
 from scoring.errors import InputError, quoted
-from scoring.formats.axis import UNKNOWN, Axis
 from scoring.formats.predictions.matrix import (
-    EntryError,
+    BatchRowError,
     MatrixBuilder,
-    Predictions,
-    Scores,
+    ScoreCells,
     check_genes,
     check_pairs,
     check_range,
@@ -38,7 +38,7 @@ def read_parquet(path: Path, genes: Axis, terms: Axis) -> Predictions:
             return _read_pairs(path, names, numbers[0], genes, terms)
         if len(names) == 1 and numbers:
             return _read_dense(path, file, names[0], numbers, genes, terms)
-    except EntryError as error:
+    except BatchRowError as error:
         raise InputError(f"row {error.row + 1}: {error}", path) from None
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"the Parquet file is cut off or damaged ({error})", path) from None
@@ -70,8 +70,8 @@ def _read_pairs(path: Path, names: list[str], score: str, genes: Axis, terms: Ax
             names, first, second = names[::-1], second, first
         try:
             check_pairs(builder, first, second, batch[score].cast(pa.float64()))()
-        except EntryError as error:
-            raise EntryError(str(error), start + error.row) from None
+        except BatchRowError as error:
+            raise BatchRowError(str(error), start + error.row) from None
         builder.check_limits(path)
     return builder.finish()
 
@@ -86,7 +86,7 @@ def _read_dense(
     names = [name or "" for name in file.read([key])[key].to_pylist()]
     try:
         columns = column_positions(header, genes if by_term else terms, are_genes=by_term)
-    except EntryError as error:
+    except BatchRowError as error:
         raise ValueError(f"the column {error}") from None
     rows = column_positions(names, terms if by_term else genes, are_genes=False, place="names two rows")
     if not by_term:
@@ -95,14 +95,16 @@ def _read_dense(
     builder.ignore_terms(term_names[index] for index in np.flatnonzero(outside == UNKNOWN))
     step, readers = max(DENSE_CELLS_AT_ONCE // max(len(names), 1), 1), threading.local()
 
-    def read_columns(start: int) -> tuple[Ints, Scores]:
+    def read_columns(start: int) -> tuple[Ints, ScoreCells]:
         if not hasattr(readers, "file"):
             readers.file = parquet.ParquetFile(path, metadata=file.metadata, pre_buffer=False)
         table = readers.file.read(header[start : start + step], use_threads=False)
-        values, blank = Scores.of(pa.concat_arrays([_as_doubles(part) for one in table.columns for part in one.chunks]))
+        values, blank = ScoreCells.of(
+            pa.concat_arrays([_as_doubles(part) for one in table.columns for part in one.chunks])
+        )
         shape = (table.num_columns, len(names))
         check_range(values.reshape(shape).T)
-        return columns[start : start + step], Scores(
+        return columns[start : start + step], ScoreCells(
             values.reshape(shape), None if blank is None else blank.reshape(shape)
         )
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from scoring.core.axis import Axis
+from scoring.core.predictions import Predictions
 from scoring.errors import InputError
-from scoring.formats.axis import Axis
 from scoring.formats.predictions.arrays import holds_arrays, read_npy, read_npz
-from scoring.formats.predictions.matrix import Predictions
 from scoring.formats.predictions.text import read_text
 from scoring.formats.text import ZIP_MAGIC, leading_bytes
 from scoring.limits import Limit

@@ -12,18 +12,18 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from scoring.arrays import Bools
+from scoring.core.arrays import Bools
+from scoring.core.axis import UNKNOWN, Axis
+from scoring.core.predictions import Predictions
 from scoring.errors import InputError, quoted
-from scoring.formats.axis import UNKNOWN, Axis
 from scoring.formats.filler import LINES_AT_ONCE
 from scoring.formats.lines import Lines
 from scoring.formats.numbers import first_failing, parse_numbers, read_csv
 from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
 from scoring.formats.predictions.matrix import (
-    EntryError,
+    BatchRowError,
     MatrixBuilder,
-    Predictions,
-    Scores,
+    ScoreCells,
     Store,
     check_genes,
     check_pairs,
@@ -88,7 +88,7 @@ class Parser(ABC):
         for block, store in threaded_map(self._parse_block, blocks):
             try:
                 store()
-            except EntryError as error:
+            except BatchRowError as error:
                 raise InputError(str(error), self.path, int(scored_lines(block).numbers[error.row])) from None
             self.builder.check_limits(self.path, block.last_line)
         return self.builder.finish()
@@ -120,7 +120,7 @@ class Parser(ABC):
             return f"this row has {len(cells):,} cells, but the table has {self.width:,} columns"
         try:
             self._parse_lines(line)
-        except EntryError as error:
+        except BatchRowError as error:
             return str(error)
         except ValueError:
             pass
@@ -158,15 +158,15 @@ class DenseParser(Parser):
 
     def parse(self, data: bytes) -> Store:
         names, run = self._mark_rows(data)
-        cells = Scores.of(self._numbers(run))
+        cells = ScoreCells.of(self._numbers(run))
         # Each name became a mark that no score can equal, so ragged rows put one out of place.
         grid = cells.values.reshape(len(names), len(self.columns) + 1)
         if (grid[:, 0] != ROW_MARK).any() or not all(names):
             raise ValueError("ragged row")
-        scores = Scores(grid[:, 1:], None if cells.blank is None else cells.blank.reshape(grid.shape)[:, 1:])
+        scores = ScoreCells(grid[:, 1:], None if cells.blank is None else cells.blank.reshape(grid.shape)[:, 1:])
         check_range(scores.values)
         if len(self.nameless) and scores.listed()[:, self.nameless].any():
-            raise EntryError("a score stands in a column that has no name", 0)
+            raise BatchRowError("a score stands in a column that has no name", 0)
         rows = self.rows.positions(names)
         if not self.layout.terms_are_rows:
             check_genes(rows, names)

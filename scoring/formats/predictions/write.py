@@ -9,10 +9,10 @@ import pyarrow as pa
 from pyarrow import csv, parquet
 from scipy import sparse
 
-from scoring.arrays import Floats
+from scoring.core.arrays import Floats
+from scoring.core.axis import Axis
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
-from scoring.formats.axis import Axis
 from scoring.threads import threaded_map
 
 Writer = Callable[[Path, Floats, Axis, Axis], None]

@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from scoring.evaluation.sets import Kind
-from scoring.folder.private import POSITIVE, BuiltChallenge
+from scoring.built.private import POSITIVE, BuiltChallenge
+from scoring.core.sets import SetKind
+from scoring.documents.document import Document
 from scoring.formats.tables import read_columns
 from scoring.report import charts
-from scoring.report.document import Document
 
 CAPTION = (
     "The share of each set's positive pairs, after propagation, that each evidence code supports. A pair with "
@@ -21,7 +21,7 @@ def write_codes(document: Document, built: BuiltChallenge) -> None:
     document.section("Evidence codes")
     sizes, counts = {}, {}
     for name, truth in built.sets.items():
-        if truth.kind in (Kind.HELD_OUT, Kind.PROSPECTIVE):
+        if truth.kind in (SetKind.HELD_OUT, SetKind.PROSPECTIVE):
             rows = zip(*read_columns(built.set_file(name), "status", "evidence"), strict=True)
             sizes[name] = max(len(truth.positives), 1)
             counts[name] = Counter(

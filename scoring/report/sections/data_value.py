@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints
-from scoring.evaluation.leaderboard import summarize
-from scoring.evaluation.measures import TermResults, measure
-from scoring.evaluation.sets import EvaluationSet, Kind
-from scoring.evaluation.tables import STATISTIC_COLUMNS
-from scoring.figures import COLOURS, short
-from scoring.folder.private import BuiltChallenge
+from scoring.built.private import BuiltChallenge
+from scoring.core.arrays import Floats, Ints
+from scoring.core.sets import EvaluationSet, SetKind
+from scoring.documents.document import Document
+from scoring.documents.figures import COLOURS, short
+from scoring.leaderboard.standings import summarize
+from scoring.leaderboard.tables import STATISTIC_COLUMNS
+from scoring.measures.per_term.results import TermResults, measure
+from scoring.methods.neighbours import sums_and_coverage
 from scoring.report import charts
-from scoring.report.document import Document
-from scoring.report.entries import Field, by_term, restricted
-from scoring.report.neighbours import sums_and_coverage
+from scoring.report.entries import MeasuredEntries, by_term, restricted
 
 CAPTION = (
     "(a) Held-out P20R of every scorable term, for the entries and, below the line, for guilt by association on one "
@@ -34,23 +34,23 @@ class DataValue(NamedTuple):
 
 
 def value_of(built: BuiltChallenge, data: str) -> DataValue:
-    held_out = built.sets[Kind.HELD_OUT]
+    held_out = built.sets[SetKind.HELD_OUT]
     sums, covered = sums_and_coverage(built.release, data, held_out.genes)
     truth = restricted(held_out, held_out.genes[covered[held_out.genes]])
     return DataValue(int(covered.sum()), truth, measure(sums, np.ones(sums.shape[1], bool), truth))
 
 
-def write_data_value(document: Document, measured: Field, values: Mapping[str, DataValue]) -> None:
+def write_data_value(document: Document, measured: MeasuredEntries, values: Mapping[str, DataValue]) -> None:
     document.section("The value of each data set")
     release = measured.release
-    terms = measured.built.sets[Kind.HELD_OUT].scorable_terms(len(release.terms))
+    terms = measured.built.sets[SetKind.HELD_OUT].scorable_terms(len(release.terms))
     if not values:
         document.note("This challenge has no data sets.")
         return
     entries = np.array([measured.values(name, "p20r") for name in measured.names])
     category_of = np.array([measured.categories.index(name) for name in release.term_categories])
     terms = terms[np.lexsort((-entries.mean(axis=0)[terms], category_of[terms]))]
-    attempted = [latest.results[Kind.HELD_OUT].attempted for latest in measured.latest.values()]
+    attempted = [latest.results[SetKind.HELD_OUT].attempted for latest in measured.latest.values()]
     alone = [by_term(value.truth, value.results, "p20r") for value in values.values()]
     heat = np.vstack([np.where(attempted, entries, np.nan), *alone])[:, terms]
     _draw(document, measured, values, heat, np.bincount(category_of[terms], minlength=len(measured.categories)))
@@ -74,7 +74,9 @@ def write_data_value(document: Document, measured: Field, values: Mapping[str, D
     document.table("data-sets-terms", "The heat map's values", ("kind", "source", "term", "category", "p20r"), cells)
 
 
-def _draw(document: Document, measured: Field, values: Mapping[str, DataValue], heat: Floats, sizes: Ints) -> None:
+def _draw(
+    document: Document, measured: MeasuredEntries, values: Mapping[str, DataValue], heat: Floats, sizes: Ints
+) -> None:
     height = 1.7 + 0.18 * len(heat)
     with document.figure("data-sets", "Entries beside single data sets", CAPTION, height) as figure:
         axes, bars = figure.subplots(1, 2, sharey=True, width_ratios=(6, 1))

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from scoring.arrays import Ints
-from scoring.figures import COLOURS, short
-from scoring.folder.release import split_category
+from scoring.core.arrays import Ints
+from scoring.core.categories import split_category
+from scoring.documents.document import Document
+from scoring.documents.figures import COLOURS, short
 from scoring.report import charts
-from scoring.report.document import Document
-from scoring.report.entries import Field
-from scoring.report.known import NOVELTIES, Known
+from scoring.report.entries import MeasuredEntries
+from scoring.report.novelty import NOVELTIES, PriorAnnotations
 from scoring.report.predictions import LEAST_PRECISION_PERCENT, LEAST_TRUE_POSITIVES, Candidate, TermPredictions
 
 TERMS_DRAWN = 15
@@ -27,7 +27,9 @@ COUNTS = ("annotated", *NOVELTIES)
 COUNT_COLUMNS = [name.replace("-", "_").replace(" ", "_") for name in COUNTS]
 
 
-def write_impact(document: Document, measured: Field, known: Known, predictions: Sequence[TermPredictions]) -> None:
+def write_impact(
+    document: Document, measured: MeasuredEntries, known: PriorAnnotations, predictions: Sequence[TermPredictions]
+) -> None:
     document.section("Impact")
     release, ids = measured.release, measured.built.gene_ids
     thresholds = {term: own.threshold for term, own in enumerate(predictions) if own.threshold}
@@ -70,7 +72,9 @@ def write_impact(document: Document, measured: Field, known: Known, predictions:
     )
 
 
-def write_shortlist(document: Document, measured: Field, known: Known, picked: Mapping[str, list[Candidate]]) -> None:
+def write_shortlist(
+    document: Document, measured: MeasuredEntries, known: PriorAnnotations, picked: Mapping[str, list[Candidate]]
+) -> None:
     document.section("Predictions to curate")
     document.note(
         "The three highly novel predictions with the highest calibrated scores in each category, with no gene or term "
@@ -86,7 +90,9 @@ def write_shortlist(document: Document, measured: Field, known: Known, picked: M
     document.table("shortlist", "The top highly novel predictions", header, rows)
 
 
-def _draw(document: Document, measured: Field, branches: dict[str, list[int]], counts: dict[int, Ints]) -> None:
+def _draw(
+    document: Document, measured: MeasuredEntries, branches: dict[str, list[int]], counts: dict[int, Ints]
+) -> None:
     release, sizes = measured.release, [len(terms) + 1 for terms in branches.values()]
     height = 0.7 + 0.4 * len(sizes) + 0.135 * sum(sizes)
     with document.figure("impact", "Known and newly predicted genes", CAPTION, height) as figure:

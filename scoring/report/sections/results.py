@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from scoring.evaluation.leaderboard import Standing, leaderboard
-from scoring.evaluation.sets import EvaluationSet, Kind
-from scoring.evaluation.tables import CATEGORY_COLUMNS, TERM_COLUMNS, category_row, term_rows
+from scoring.core.sets import EvaluationSet, SetKind
+from scoring.documents.document import Document
+from scoring.leaderboard.standings import Standing, leaderboard
+from scoring.leaderboard.tables import CATEGORY_COLUMNS, TERM_COLUMNS, category_row, term_rows
 from scoring.report import charts
-from scoring.report.document import Document
-from scoring.report.entries import Field, by_term
+from scoring.report.entries import MeasuredEntries, by_term
 
 Board = dict[tuple[str, str], Standing]
 """By entrant and category."""
@@ -20,9 +20,9 @@ CAPTION = (
 )
 
 
-def write_results(document: Document, measured: Field) -> None:
+def write_results(document: Document, measured: MeasuredEntries) -> None:
     document.section("Results")
-    truths = [truth for truth in measured.built.sets.values() if truth.kind != Kind.TRAINING]
+    truths = [truth for truth in measured.built.sets.values() if truth.kind != SetKind.TRAINING]
     boards: dict[tuple[int, str], Board] = {}
     for number in sorted(measured.rounds):
         for truth in truths:
@@ -31,7 +31,7 @@ def write_results(document: Document, measured: Field) -> None:
         _write_revisions(document, measured, truths, boards)
 
 
-def _write_board(document: Document, measured: Field, number: int, truth: EvaluationSet) -> Board:
+def _write_board(document: Document, measured: MeasuredEntries, number: int, truth: EvaluationSet) -> Board:
     release, categories, names = measured.release, measured.categories, measured.names
     entries = {name: results[truth.name] for name, results in measured.rounds[number].items()}
     standings = leaderboard(release, truth, entries)
@@ -81,7 +81,7 @@ def _write_board(document: Document, measured: Field, number: int, truth: Evalua
 
 
 def _write_revisions(
-    document: Document, measured: Field, truths: list[EvaluationSet], boards: dict[tuple[int, str], Board]
+    document: Document, measured: MeasuredEntries, truths: list[EvaluationSet], boards: dict[tuple[int, str], Board]
 ) -> None:
     revised = {}
     for name in measured.names:

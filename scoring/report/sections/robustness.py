@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from scoring.arrays import Floats
-from scoring.evaluation.sets import Kind
+from scoring.core.arrays import Floats
+from scoring.core.sets import SetKind
+from scoring.documents.document import Document
 from scoring.report import charts
-from scoring.report.document import Document
-from scoring.report.entries import SUBSETS, Field, by_term, mean_of
+from scoring.report.entries import SUBSETS, MeasuredEntries, by_term, mean_of
 
 MEASURES = ("auc", "p20r")
 STABILITY_CAPTION = (
@@ -21,18 +21,18 @@ OVERFITTING_CAPTION = (
 )
 
 
-def write_robustness(document: Document, measured: Field) -> None:
+def write_robustness(document: Document, measured: MeasuredEntries) -> None:
     document.section("Stability and overfitting")
     _write_stability(document, measured)
     _write_overfitting(document, measured)
 
 
-def _category_means(measured: Field, name: str, values: Floats) -> list[float]:
+def _category_means(measured: MeasuredEntries, name: str, values: Floats) -> list[float]:
     masks, latest = measured.release.category_masks, measured.latest[name]
     return [np.nan if latest.is_partial(one) else mean_of(values[masks[one]]) for one in measured.categories]
 
 
-def _write_stability(document: Document, measured: Field) -> None:
+def _write_stability(document: Document, measured: MeasuredEntries) -> None:
     names, categories = measured.names, measured.categories
     means = {
         (name, key): np.array(
@@ -68,11 +68,11 @@ def _deviation(values: Floats) -> float:
     return float(np.nanstd(values, ddof=1)) if (~np.isnan(values)).sum() > 1 else np.nan
 
 
-def _write_overfitting(document: Document, measured: Field) -> None:
+def _write_overfitting(document: Document, measured: MeasuredEntries) -> None:
     names, means = measured.names, {}
     for name in names:
         for key in MEASURES:
-            both = np.array([measured.values(name, key, kind) for kind in (Kind.HELD_OUT, Kind.TRAINING)])
+            both = np.array([measured.values(name, key, kind) for kind in (SetKind.HELD_OUT, SetKind.TRAINING)])
             both[:, np.isnan(both).any(axis=0)] = np.nan
             means[name, key] = [_category_means(measured, name, values) for values in both]
     with document.figure(

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from scoring.arrays import Floats
-from scoring.evaluation.names import ALL_TERMS, RECALL_PERCENTS
-from scoring.evaluation.sets import Kind
+from scoring.core.arrays import Floats
+from scoring.core.sets import SetKind
+from scoring.documents.document import Document
+from scoring.measures.names import ALL_TERMS, RECALL_PERCENTS
 from scoring.report import charts
-from scoring.report.document import Document
-from scoring.report.entries import HALVINGS, Field, mean_of
+from scoring.report.entries import HALVINGS, MeasuredEntries, mean_of
 
 RECALLS = {f"p{percent:02}r": f"{percent}% recall" for percent in RECALL_PERCENTS}
 ESTIMATES = ("All held-out genes", "Half, chosen on the same half", "Half, chosen on the other (cross-fitted)")
@@ -24,12 +24,12 @@ CHOICE_CAPTION = (
 )
 
 
-def write_unified(document: Document, measured: Field) -> None:
+def write_unified(document: Document, measured: MeasuredEntries) -> None:
     document.section("Unified predictions")
     release, masks = measured.release, measured.release.category_masks
-    sets = [name for name, truth in measured.built.sets.items() if truth.kind != Kind.TRAINING]
+    sets = [name for name, truth in measured.built.sets.items() if truth.kind != SetKind.TRAINING]
     precisions = {(name, key): _unified(measured, key, name) for name in sets for key in RECALLS}
-    p20r, (same, crossed) = precisions[Kind.HELD_OUT, "p20r"], cross_fit(measured)
+    p20r, (same, crossed) = precisions[SetKind.HELD_OUT, "p20r"], cross_fit(measured)
     estimates = {
         name: [
             mean_of(p20r[mask]),
@@ -82,7 +82,7 @@ def write_unified(document: Document, measured: Field) -> None:
     )
 
 
-def cross_fit(measured: Field) -> tuple[Floats, Floats]:
+def cross_fit(measured: MeasuredEntries) -> tuple[Floats, Floats]:
     """Halves × terms: the P20R of the entries chosen on that half, and of those chosen on its complement."""
     same, crossed = np.full((2, 2 * HALVINGS, len(measured.release.terms)), np.nan)
     for half in range(2 * HALVINGS):
@@ -94,7 +94,7 @@ def cross_fit(measured: Field) -> tuple[Floats, Floats]:
     return same, crossed
 
 
-def _unified(measured: Field, measure: str, set_name: str) -> Floats:
+def _unified(measured: MeasuredEntries, measure: str, set_name: str) -> Floats:
     """Calibration keeps a term's order, so the measures are those of the chosen entries."""
     values = np.empty(len(measured.release.terms))
     for category, name in measured.chosen.items():

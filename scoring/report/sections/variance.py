@@ -6,14 +6,14 @@ import numpy as np
 from scipy.cluster.hierarchy import dendrogram, linkage
 from scipy.stats import pearsonr, spearmanr
 
-from scoring.arrays import Floats
-from scoring.evaluation.sets import Kind
-from scoring.figures import COLOURS, short
-from scoring.folder.release import category_order, split_category
+from scoring.core.arrays import Floats
+from scoring.core.categories import category_order, split_category
+from scoring.core.sets import SetKind
+from scoring.documents.document import Document
+from scoring.documents.figures import COLOURS, short
 from scoring.report import charts
 from scoring.report.anova import RESIDUAL, Effect, anova
-from scoring.report.document import Document
-from scoring.report.entries import Field
+from scoring.report.entries import MeasuredEntries
 
 VARIANCE_CAPTION = (
     "Left: the share of the variance in held-out performance, over all terms and entries, that each factor and each "
@@ -29,7 +29,7 @@ SIMILARITY_CAPTION = (
 LEAST_SHARED_TERMS = 3
 
 
-def write_variance(document: Document, measured: Field) -> None:
+def write_variance(document: Document, measured: MeasuredEntries) -> None:
     document.section("Analysis of variance")
     values = {key: np.array([measured.values(name, key) for name in measured.names]) for key in ("auc", "p20r")}
     counted = np.array([measured.counted_terms(name) for name in measured.names]) & ~np.isnan(values["auc"])
@@ -78,14 +78,14 @@ def write_variance(document: Document, measured: Field) -> None:
     document.table("variance-levels", "Performance by branch and size bin", header, spreads)
 
 
-def write_similarity(document: Document, measured: Field) -> None:
+def write_similarity(document: Document, measured: MeasuredEntries) -> None:
     document.section("Similarity of entries")
     names = measured.names
     if len(names) < 2:
         document.note("It takes two entries to compare them.")
         return
     p20r = [
-        np.where(measured.latest[name].results[Kind.HELD_OUT].attempted, measured.values(name, "p20r"), np.nan)
+        np.where(measured.latest[name].results[SetKind.HELD_OUT].attempted, measured.values(name, "p20r"), np.nan)
         for name in names
     ]
     pairs = list(combinations(range(len(names)), 2))

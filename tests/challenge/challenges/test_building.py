@@ -6,8 +6,8 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from challenge.challenges.local import publish_folder
 from challenge.refusal import Refused
 from tests.challenge.world import World

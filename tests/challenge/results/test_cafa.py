@@ -1,7 +1,7 @@
 import re
 
-from anonymize.build import build
 from anonymize.config import Ranking, read_config
+from anonymize.designs.build import build
 from tests.challenge.world import World
 
 

@@ -4,8 +4,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from challenge.studies import store
-from scoring.standards.findings import Table
-from scoring.standards.standard import Standard
+from scoring.core.standard import Standard
+from scoring.formats.tables import OutputTable
 from tests.challenge.routes.core import board, each
 from tests.challenge.routes.stages import INSIDERS, ORGANIZER
 
@@ -19,7 +19,7 @@ def prepare(world, stage):
         kind="methods",
         state="done",
         notes=[first],
-        tables=store.store_tables({"candidates": Table(["gene"], [[first]])}),
+        tables=store.store_tables({"candidates": OutputTable(["gene"], [[first]])}),
         figures={"plates.svg": default_storage.save("studies/plates.svg", ContentFile(f"<svg>{first}</svg>".encode()))},
     )
     assay = study.analyses.create(kind="petite", state="failed")

@@ -14,7 +14,7 @@ from challenge.results.boards import request_refresh
 from challenge.results.models import Board
 from challenge.studies import robustness
 from challenge.studies.models import Robustness
-from scoring.standards.robustness import Experiment
+from scoring.robustness.experiment import RobustnessExperiment
 
 HELD_OUT, LIVE = (f"rounds/1/sets/{name}/robustness/" for name in ("held-out", "live"))
 
@@ -109,7 +109,7 @@ def test_what_is_shown_as_the_challenge_ends(entered):
     assert "later annotations" in world.page("anonymous", "robustness", 1, "held-out", hiding="least-studied")
 
     world.reveal()
-    experiment = Experiment(world.built, world.built.sets["held-out"])
+    experiment = RobustnessExperiment(world.built, world.built.sets["held-out"])
     files = {"Ours": world.predictions(skill=9), "Theirs": world.predictions(skill=1, seed=1)}
     offline = experiment.run({name: experiment.place(np.load(io.BytesIO(file))) for name, file in files.items()})
     on_site = {row["name"]: row["later_mean_p20r"] for row in world.get("anonymous", f"{HELD_OUT}later/")["results"]}

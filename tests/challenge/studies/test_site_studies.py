@@ -8,16 +8,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from sklearn.metrics import average_precision_score
 
 from anonymize.config import GoldStandard, validate
-from anonymize.knowledge import Knowledge
+from anonymize.sets.knowledge import Knowledge
+from anonymize.sets.standards import read_attached, write_attached
 from anonymize.simulate.assays import petite_counts
-from anonymize.standards import read_attached, write_attached
 from challenge.challenges.local import publish_folder
 from challenge.jobs.models import Job
 from challenge.reports.curation import give_verdict
 from challenge.results.boards import request_refresh
 from challenge.studies.models import Analysis, Study
-from scoring.folder.private import BuiltChallenge, write_manifest
-from scoring.standards.findings import Table
+from scoring.built.private import BuiltChallenge, write_manifest
+from scoring.formats.tables import OutputTable
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_one_turn_of_the_loop(entered, term, tmp_path):
     assert {row["method"] for row in before} == {"Ours", "Theirs", "Straw man (control)", "Labels only (control)"}
     candidates, wells = (rows(world, study, "methods", name) for name in ("candidates", "plates"))
     true = [row["gene"] for row in candidates[:4]]
-    plates = Table(list(wells[0]), [list(well.values()) for well in wells])
+    plates = OutputTable(list(wells[0]), [list(well.values()) for well in wells])
     petite_counts(plates, dict.fromkeys(true, 2), np.random.default_rng(0)).write(tmp_path / "counts.csv")
     counts = upload((tmp_path / "counts.csv").read_text(), "<b>counts.csv")
     assay = world.post("curator", f"{study}assays/", 201, assay="petite", file=counts)["id"]

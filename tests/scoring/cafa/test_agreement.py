@@ -6,7 +6,8 @@ from itertools import product
 
 import pytest
 
-from scoring.cafa import graph, sweep
+from scoring.core import graph
+from scoring.measures.per_gene import sweep
 
 evaluation = pytest.importorskip("cafaeval.evaluation")
 pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")

@@ -6,12 +6,12 @@ from io import BytesIO
 import numpy as np
 import pytest
 
-from scoring.evaluation.compare import measure_all
-from scoring.evaluation.leaderboard import leaderboard
-from scoring.evaluation.measures import TermResults
-from scoring.folder.release import Release
-from scoring.formats.ontologies import read_ontology
-from scoring.ontology import GO_BRANCHES
+from scoring.built.release import Release
+from scoring.core.ontology import GO_BRANCHES
+from scoring.formats.ontologies.read import read_ontology
+from scoring.leaderboard.score_files import measure_all
+from scoring.leaderboard.standings import leaderboard
+from scoring.measures.per_term.results import TermResults
 
 
 def entry(built, name, signal, release=None):

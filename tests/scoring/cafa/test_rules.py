@@ -8,8 +8,8 @@ from math import log2
 import numpy as np
 import pytest
 
-from scoring.cafa.thresholds import Thresholds
 from scoring.errors import InputError
+from scoring.measures.per_gene.thresholds import Thresholds
 
 CLEAN = ("A T:4 0.5", "A T:3 0.25", "B T:3 0.75")
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from scoring.formats.account import Account, Outcome
+from scoring.formats.account import Account, RowFate
 from scoring.formats.annotations import read_annotations
 from tests.scoring.formats import samples
 
@@ -65,7 +65,7 @@ def test_every_row_of_the_real_samples_is_read_or_counted(shared_data):
         account = Account("annotations", path)
         found = read_annotations(path, account)
         rows = [line for line in gzip.decompress(path.read_bytes()).splitlines() if line.strip() and line[:1] != b"!"]
-        assert len(found) + account.rows(*Outcome) == len(rows), path
+        assert len(found) + account.rows(*RowFate) == len(rows), path
         assert sum(row.has_known_evidence for row in found) > 0.8 * len(rows), path
 
 
@@ -93,7 +93,7 @@ def test_eco_ids(read, eco, properties, code):
 def test_broken_gpad_rows_are_counted(read):
     good = samples.gpad("1.1").splitlines()[1] + "\n"
     found, account = read(good + good.replace("S1", "") + good.strip("\n") + good + "x\t" + good + "SGD\tS1\n" + good)
-    assert ([row.line for row in found], account.rows(Outcome.BROKEN)) == ([1, 6], 4)
+    assert ([row.line for row in found], account.rows(RowFate.BROKEN)) == ([1, 6], 4)
 
 
 @pytest.mark.parametrize("evidence", ["", "-", "XYZ"])

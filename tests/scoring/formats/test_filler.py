@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scoring.cafa.branches import read_branches
-from scoring.cafa.hosted import RULES
-from scoring.cafa.predictions import PredictionReader
+from scoring.core.axis import Axis
 from scoring.errors import InputError
 from scoring.formats import text
-from scoring.formats.axis import Axis
+from scoring.formats.ontologies.branches import read_branches
+from scoring.formats.ontologies.stanzas.read import read_stanzas
+from scoring.formats.predictions.cafa import PredictionReader
 from scoring.formats.predictions.read import read_predictions
-from scoring.formats.stanzas.read import read_stanzas
+from scoring.measures.per_gene.hosted import RULES
 
 GENES, TERMS = Axis([f"G{at}" for at in range(300)]), Axis(["GO:1", "GO:2"])
 SCORES = np.arange(600).reshape(300, 2) / 1000
@@ -38,7 +38,7 @@ def challenge_scores(path):
 def cafa_scores(path):
     path.with_name("obo").write_text(OBO)
     targets = {gene: at for at, gene in enumerate(GENES.names)}
-    found = PredictionReader(read_branches(path.with_name("obo")), targets, RULES, keep_scores=True).read(path)
+    found = PredictionReader(read_branches(path.with_name("obo")), targets, RULES.map).read(path)
     scores = np.zeros_like(SCORES)
     np.add.at(scores, (found.targets, found.terms), found.values)
     return scores

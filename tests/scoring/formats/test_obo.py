@@ -1,8 +1,8 @@
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats.obo import read_obo, write_obo
-from scoring.formats.ontologies import read_ontology
+from scoring.formats.ontologies.obo import read_obo, write_obo
+from scoring.formats.ontologies.read import read_ontology
 
 AWKWARD = """! a comment before the header
 format-version: 1.0

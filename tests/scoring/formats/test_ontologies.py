@@ -3,9 +3,9 @@ import gzip
 import fastobo
 import pytest
 
+from scoring.core.ontology import Term
 from scoring.errors import InputError
-from scoring.formats.ontologies import read_ontology
-from scoring.ontology import Term
+from scoring.formats.ontologies.read import read_ontology
 from tests.scoring.formats import samples
 
 

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from scoring.core.axis import Axis
 from scoring.errors import InputError
 from scoring.formats import text
-from scoring.formats.axis import Axis
 from scoring.formats.predictions.read import read_predictions
 from scoring.formats.predictions.write import WRITERS, write_predictions
 

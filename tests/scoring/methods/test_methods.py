@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from sklearn.naive_bayes import BernoulliNB
 
+from scoring.built.release import Release
 from scoring.errors import InputError
-from scoring.evaluation.measures import measure
-from scoring.folder.release import Release
+from scoring.measures.per_term.results import measure
 from scoring.methods.catalogue import run_method
 from scoring.methods.guilt import neighbour_sums
 

@@ -11,19 +11,19 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from anonymize.config import AnnotationRules
-from anonymize.knowledge import Knowledge
+from anonymize.sets.knowledge import Knowledge
+from scoring.built.private import BuiltChallenge
+from scoring.core.axis import Axis
+from scoring.documents.document import read_contents, read_rows_of, writing
 from scoring.errors import InputError
-from scoring.folder.private import BuiltChallenge
-from scoring.formats.axis import Axis
 from scoring.formats.predictions.write import write_predictions
 from scoring.methods.guilt import neighbour_sums
+from scoring.methods.neighbours import sums_and_coverage
 from scoring.report.browser import Browser
 from scoring.report.curves import with_points
-from scoring.report.document import read_contents, read_rows_of, writing
-from scoring.report.entries import Entry, entries_of_files, mean_of, measure_entries
+from scoring.report.entries import ReportEntry, entries_of_files, mean_of, measure_entries
 from scoring.report.gene_lists import read_gene_list
 from scoring.report.make import make_report
-from scoring.report.neighbours import sums_and_coverage
 from scoring.report.overlap import overlap
 from scoring.report.sections.unified import cross_fit
 
@@ -136,7 +136,7 @@ def test_a_data_set_is_judged_on_the_genes_that_it_covers(made, built):
 
 @pytest.mark.parametrize("least", [0.5, 0.8])
 def test_expression_scores_and_coverage_are_those_of_guilt_by_association(built, monkeypatch, least):
-    for module in ("methods.guilt", "report.neighbours"):
+    for module in ("methods.guilt", "methods.neighbours"):
         monkeypatch.setattr(f"scoring.{module}.LEAST_CORRELATION", least)
     wanted, expected = np.arange(0, len(built.gene_ids), 9), neighbour_sums(built.release, "expression")
     sums, covered = sums_and_coverage(built.release, "expression", wanted)
@@ -199,7 +199,7 @@ def test_cross_fitting_removes_the_optimism_of_choosing_among_random_entries(bui
         np.save(tmp_path / "entry.npy", random.random(shape))
         return nullcontext(tmp_path / "entry.npy")
 
-    measured = measure_entries(built, [Entry(str(at), (1,), another) for at in range(12)], lambda step: None)
+    measured = measure_entries(built, [ReportEntry(str(at), (1,), another) for at in range(12)], lambda step: None)
     chance = mean_of(np.array([latest.halves for latest in measured.latest.values()]))
     same, crossed = map(mean_of, cross_fit(measured))
     assert same > chance + 0.05

@@ -1,0 +1,1 @@
+"""The steps that lay out a challenge's release and its private half."""

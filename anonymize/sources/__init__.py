@@ -1,0 +1,1 @@
+"""Read a challenge's source files, and tie their rows to genes."""

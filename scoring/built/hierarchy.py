@@ -1,0 +1,65 @@
+"""A release's hierarchy.tsv: the parents and the information accretion of each of its terms."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
+from scoring.core.axis import UNKNOWN
+from scoring.core.categories import split_category
+from scoring.core.graph import Graph
+from scoring.errors import InputError
+from scoring.files import whole_or_nothing
+from scoring.formats.tables import read_columns, write_table
+from scoring.measures.per_gene.hosted import BranchTerms
+lazy from scoring.core.annotations import DirectAnnotations
+lazy from scoring.formats.ontologies.branches import read_branches
+lazy from scoring.measures.per_gene.accretion import accretion_of_all
+
+HIERARCHY = "hierarchy.tsv"
+COLUMNS = ("term", "parents", "weight")
+
+
+def write_hierarchy(release: Release) -> None:
+    """Written once by the build, so that scoring never reads the ontology."""
+    with whole_or_nothing(release.path / HIERARCHY) as draft:
+        write_table(draft, COLUMNS, zip(*_derive_hierarchy(release), strict=True))
+
+
+@lru_cache(8)
+def terms_by_branch(release: Release) -> dict[str, BranchTerms]:
+    path = release.path / HIERARCHY
+    ids, listed, weights = read_columns(path, *COLUMNS)
+    children = np.array([child for child, own in enumerate(listed) for _ in own.split()], np.int64)
+    parents = release.terms.positions(" ".join(listed).split())
+    if ids != release.terms.names or (parents == UNKNOWN).any():
+        raise InputError("these are not the terms of the release", path)
+    graph, accretion = Graph(len(ids), children, parents), _numbers(weights, path)
+    branch_of = np.array([split_category(category)[0] for category in release.term_categories])
+    masks = {branch: branch_of == branch for branch in sorted(set(branch_of.tolist()))}
+    return {
+        branch: BranchTerms(np.flatnonzero(mask), graph.among(mask), accretion[mask]) for branch, mask in masks.items()
+    }
+
+
+def _numbers(cells: list[str], path: Path) -> Floats:
+    try:
+        return np.array(cells, np.float64)
+    except ValueError as error:
+        raise InputError(f"this file of the built challenge is damaged ({error})", path) from None
+
+
+def _derive_hierarchy(release: Release) -> list[list[str]]:
+    """The columns of the file. A term between two of the challenge's is of a size between theirs, so is one too."""
+    ontology = read_branches(release.path / "ontology.obo")
+    genes, terms = read_columns(release.path / "annotations.tsv", "gene", "term")
+    bits = accretion_of_all(ontology, DirectAnnotations(genes, ontology.positions(terms)))
+    chosen = ontology.positions(release.terms.names).tolist()
+    parents: dict[int, list[str]] = {term: [] for term in chosen}
+    for _, first, graph in ontology.branches:
+        for child, parent in zip((graph.children + first).tolist(), (graph.parents + first).tolist(), strict=True):
+            if child in parents and parent in parents:
+                parents[child].append(ontology.ids[parent])
+    return [release.terms.names, [" ".join(sorted(own)) for own in parents.values()], list(map(str, bits[chosen]))]

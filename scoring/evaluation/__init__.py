@@ -1,1 +1,0 @@
-"""From a score matrix to per-term measures, and from those to a leaderboard."""

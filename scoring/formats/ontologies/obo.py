@@ -1,0 +1,29 @@
+"""Write an ontology as OBO, and read it back."""
+
+import re
+from pathlib import Path
+
+from scoring.core.ontology import Ontology, Term
+from scoring.formats.ontologies.stanzas.read import read_stanzas
+
+
+def read_obo(path: Path) -> Ontology:
+    """For what `write_obo` wrote. pronto has checked that already, and would take most of the time."""
+    stanzas = read_stanzas(path)
+    current = (one for one in stanzas if not one.obsolete)
+    terms = (Term(one.id, one.name.strip(), one.namespace, tuple(one.is_a), tuple(one.part_of)) for one in current)
+    return Ontology(terms, {one.id: one.replaced_by for one in stanzas if one.obsolete})
+
+
+def write_obo(path: Path, ontology: Ontology) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("format-version: 1.4\n")
+        for term in ontology.terms:
+            name = re.sub(r"([\\{}!])", r"\\\1", term.name)
+            file.write(f"\n[Term]\nid: {term.id}\nname: {name}\nnamespace: {term.namespace}\n")
+            file.writelines(f"is_a: {parent}\n" for parent in term.is_a)
+            file.writelines(f"relationship: part_of {parent}\n" for parent in term.part_of)
+        for old, successors in ontology.successors.items():
+            file.write(f"\n[Term]\nid: {old}\nis_obsolete: true\n")
+            file.writelines(f"replaced_by: {new}\n" for new in successors)
+        file.write("\n[Typedef]\nid: part_of\nname: part of\n")

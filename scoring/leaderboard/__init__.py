@@ -1,0 +1,1 @@
+"""Score entries on a built challenge, and compare them."""

@@ -1,0 +1,1 @@
+"""From a score matrix and an evaluation set to numbers."""

@@ -1,0 +1,1 @@
+"""CAFA's gene-centric measures. docs/cafa.md defines them."""

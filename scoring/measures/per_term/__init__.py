@@ -1,0 +1,1 @@
+"""How well each term's genes are ranked. docs/scoring.md defines the measures."""

@@ -1,0 +1,93 @@
+"""The loop: train on each version of a standard, compare old and new predictions, and choose what to test."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from scoring.built.private import AttachedStandard, BuiltChallenge
+from scoring.built.release import Release
+from scoring.core.arrays import Floats
+from scoring.core.standard import Standard, StandardVersion
+from scoring.core.version_labels import VersionLabels
+from scoring.documents.figures import short
+from scoring.documents.findings import Findings
+from scoring.errors import InputError
+from scoring.formats.predictions.read import read_predictions
+from scoring.formats.standards import ranking_table
+from scoring.formats.tables import OutputTable
+from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
+from scoring.studies.comparison import Comparison, Rankings
+from scoring.studies.figures import draw_curves
+from scoring.studies.sheet import LaboratoryOrder, laboratory_sheet
+
+SPLIT_NOTE = (
+    "Teams saw that the training genes among the negatives lacked the term. Where the positives are mostly held-out "
+    "genes, an entry gains just by ranking those above the training genes."
+)
+TRAINING_NOTE = (
+    "The methods are judged on the genes that they were trained on, although no gene votes for itself. "
+    "The ensemble is fitted to those genes too."
+)
+
+
+def train(methods: TermMethods, version: StandardVersion, genes: list[str]) -> Rankings:
+    """`genes` are the release's, in its order, under the names that the standard uses."""
+    scores = methods.rank_with_all(*VersionLabels.of(version, genes))
+    return {name: by_gene(values, genes) for name, values in scores.items()}
+
+
+def trainable(standard: Standard) -> list[StandardVersion]:
+    if versions := [version for version in standard.versions if len(version.positives) > 1]:
+        return versions
+    raise InputError(TOO_FEW)
+
+
+def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: LaboratoryOrder) -> Findings:
+    """`trained` holds the methods' rankings by the version that they learned from."""
+    comparisons = {version: Comparison(standard, rankings) for version, rankings in trained.items()}
+    first, *_ = comparisons.values()
+    findings = first.findings()
+    findings.notes = [f"The first predictions were trained on “{next(iter(trained))}”.", *findings.notes, TRAINING_NOTE]
+
+    rows, panels = [], []
+    for number, (version, comparison) in enumerate(comparisons.items(), 1):
+        rows += [(version, *row) for row in comparison.version_table().rows]
+        # Under its own version and the next; the newest predictions have no next, so the one before.
+        start = max(min(first.versions.index(version), len(first.versions) - 2), 0)
+        for judge in first.versions[start : start + 2]:
+            panels.append(comparison.panel(judge, f"Trained on {short(version, 24)}\njudged by {short(judge, 24)}"))
+        for method, ranking in trained[version].items():
+            findings.tables[f"rankings/{method}-{number}"] = ranking_table(ranking)
+    findings.tables["loop"] = OutputTable(("trained_on", *findings.tables["versions"].header), rows)
+    findings.figures["loop"] = partial(draw_curves, panels, min(len(panels), 2))
+
+    newest = list(trained.values())[-1][ENSEMBLE]
+    if newest.keys() - standard.versions[-1].positives - standard.withheld - set(order.tested):
+        sheet = laboratory_sheet(standard, newest, order)
+        findings.tables |= sheet.tables
+        findings.figures |= sheet.figures
+    return findings
+
+
+def term_scores(release: Release, path: Path, terms: Iterable[str]) -> dict[str, Floats]:
+    """A prediction file's scores for a few of the release's terms."""
+    scores = read_predictions(path, release.genes, release.terms).scores
+    return {term: np.array(scores[:, release.terms.position(term)], np.float64) for term in terms}
+
+
+def entry_findings(
+    built: BuiltChallenge, attached: AttachedStandard, columns: Mapping[str, Floats], controls: Collection[str] = ()
+) -> Findings:
+    """Entries under a standard, from their scores for its term. Teams were told the released positives."""
+    term = built.release.terms.position(attached.term)
+    released = [built.gene_ids[gene] for gene in built.release.labels.of_terms(term, term + 1).genes]
+    standard = attached.standard.withholding(released)
+    if not standard.versions[-1].positives or not standard.versions[-1].negatives:
+        return Findings(notes=["Once the released positives are left out, nothing is left to judge the entries by."])
+    rankings = {name: by_gene(scores, built.gene_ids) for name, scores in columns.items()}
+    findings = Comparison(standard, rankings, controls).findings()
+    findings.notes.insert(0, f"The {len(released):,} genes that the release labels with the term are left out.")
+    findings.notes.append(SPLIT_NOTE)
+    return findings
