@@ -15,9 +15,9 @@ lazy from challenge.cli import display
 lazy from challenge.cli.display import show_table
 lazy from challenge.client.site import Site, site_address
 lazy from challenge.client.transfer import cached_release, fetch_release, send_file, unpack_release
-lazy from scoring.evaluation.receipt import make_receipt
-lazy from scoring.folder.release import Release
+lazy from scoring.built.release import Release
 lazy from scoring.formats.predictions.read import read_predictions
+lazy from scoring.leaderboard.receipt import make_receipt
 
 challenge_argument = click.argument("slug", metavar="CHALLENGE", help="Its short name, as in its address.")
 wait_option = click.option("--wait", is_flag=True, help="Wait until it is scored; fail if it is not.")

@@ -10,8 +10,8 @@ import pytest
 
 from challenge.client import transfer
 from challenge.client.site import Site as Connection
+from scoring.built.release import Release
 from scoring.errors import InputError
-from scoring.folder.release import Release
 from tests.stack.services import free_port
 from tests.stack.site import Site
 

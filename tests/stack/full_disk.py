@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from anonymize.build import build
 from anonymize.config import read_config
+from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from tests.stack.site import FUNCARENA, Site
 
