@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-FUNCARENA = (sys.executable, "-m", "challenge")
+FUNCARENA = (sys.executable, "-m", "funcarena")
 
 
 class Timing(NamedTuple):

@@ -11,7 +11,9 @@ from challenge.home import home_folder, stored_secret_key
 from challenge.service_urls import mailer, service_url
 
 env = environ.Env()
-ROOT = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parent
+# Where `static` and `templates` are: beside the package in a checkout, and inside it once installed.
+ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = home_folder()
 
 SITE_URL: str = env.str("FUNCARENA_URL", "http://127.0.0.1:8000").rstrip("/")

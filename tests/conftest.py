@@ -45,7 +45,7 @@ def funcarena():
     """Runs the real command, and checks its exit status."""
 
     def run(*arguments, fails=False, **options):
-        command = [sys.executable, "-m", "challenge", *map(str, arguments)]
+        command = [sys.executable, "-m", "funcarena", *map(str, arguments)]
         done = subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
         assert (done.returncode != 0) == fails, done.stdout + done.stderr
         assert "Traceback" not in done.stderr

@@ -19,7 +19,7 @@ from anonymize.sources.fingerprints import fingerprint, training_fingerprints
 from anonymize.sources.identifiers import GeneNames, read_identifiers
 from scoring.built.private import FORMAT_VERSION, BuiltChallenge, Manifest, SetRecord, write_manifest
 from scoring.core.arrays import Bools
-from scoring.core.categories import category_name
+from scoring.core.categories import Category
 from scoring.core.sets import SetKind
 from scoring.core.sparse import Sparse, only_rows, places
 from scoring.errors import InputError
@@ -209,7 +209,7 @@ def _write_training(known: Knowledge, direct: Sparse, training: Bools, config: C
     rows = []
     for position, upper in zip(chosen, np.searchsorted(bins, sizes[chosen], "right"), strict=True):
         term = ontology.terms[position]
-        category = category_name(term.branch, bins[upper - 1], bins[upper] - 1)
+        category = Category.of(term.branch, bins[upper - 1], bins[upper] - 1)
         rows.append((term.id, as_text(term.name), category, int(sizes[position])))
     write_table(release / "terms.tsv", ("term", "name", "category", "training_genes"), rows)
     ids = [row[0] for row in rows]

@@ -92,7 +92,7 @@ def _publish(slug: str, title: str, organizer: User, **simulation: Any) -> Chall
 def _enter(challenge: Challenge, captains: list[User]) -> None:
     release = open_built(challenge).release
     for captain, (name, method, data, skipped) in zip(captains, ENTRIES, strict=False):
-        kept = np.array([not category.startswith(f"{skipped} ") for category in release.term_categories])
+        kept = np.array([category.branch != skipped for category in release.term_categories])
         path: Path = settings.HOME / challenge.slug / f"{data or method}.parquet"
         terms = Axis([term for term, keep in zip(release.terms.names, kept, strict=True) if keep])
         write_predictions(path, run_method(method, release, data)[:, kept], release.genes, terms)

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from challenge.web.templatetags.site import decimal, percent
-from scoring.core.categories import split_category
+from scoring.core.categories import Category
 from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, merit_of, statistic_of
 
 SHADES = 4
@@ -22,8 +22,8 @@ class Cell(NamedTuple):
 
 def branches(categories: list[str]) -> list[tuple[str, list[tuple[str, str]]]]:
     """The column headings: each branch with its categories and their sizes."""
-    grouped = groupby((name for name in categories if name != ALL_TERMS), lambda name: split_category(name)[0])
-    return [(branch, [(name, split_category(name)[1]) for name in names]) for branch, names in grouped]
+    grouped = groupby((name for name in categories if name != ALL_TERMS), lambda name: Category(name).branch)
+    return [(branch, [(name, Category(name).sizes) for name in names]) for branch, names in grouped]
 
 
 def grid(rows: list[dict[str, Any]], measure: str) -> list[dict[str, Any]]:
@@ -62,7 +62,7 @@ def balance_shade(wins: int, losses: int, largest: int) -> str:
 def _by_branch(standings: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """One standing for each branch, and `all`. The categories of a branch share its CAFA measures."""
     merged = []
-    for branch, group in groupby(standings[:-1], lambda standing: split_category(standing["category"])[0]):
+    for branch, group in groupby(standings[:-1], lambda standing: Category(standing["category"]).branch):
         # The entry is compared in a branch if it is in any of its categories.
         fullest = max(group, key=lambda standing: (standing["rank"] is not None, standing["coverage"]))
         merged.append(fullest | {"category": branch})
@@ -93,7 +93,7 @@ def _column(standings: tuple[dict[str, Any], ...], measure: str) -> list[Cell]:
 
 def _openings(categories: list[str]) -> list[str]:
     """For each column, how a cell's tag ends after its shade."""
-    branches = ["", *(split_category(category)[0] for category in categories)]
+    branches = ["", *(Category(category).branch for category in categories)]
     return [
         format_html('{}" data-category="{}">', " opens-branch" * (own != before), category)
         for category, (before, own) in zip(categories, pairwise(branches), strict=True)

@@ -21,8 +21,8 @@ from challenge.studies import store
 from challenge.studies.models import Robustness
 from challenge.submissions.models import Submission
 from challenge.uploads.services import local_file
+from scoring.built.entries import read_entry
 from scoring.built.release import Release
-from scoring.formats.predictions.read import read_predictions
 from scoring.leaderboard.rescoring import HiddenPositiveTrials, PlacedEntry
 from scoring.measures.names import ALL_TERMS
 from scoring.robustness.experiment import RobustnessExperiment
@@ -146,7 +146,7 @@ def _place(
     def scores() -> Any:
         turn.step()
         with local_file(submission.upload) as path:
-            return read_predictions(path, release.genes, release.terms).scores
+            return read_entry(path, release).scores
 
     def placed(hiding: HiddenPositiveTrials) -> PlacedEntry:
         return store.remembered(f"entries/{submission.upload_id}/{hiding.key}", lambda: hiding.place(scores()))

@@ -11,9 +11,9 @@ from challenge.studies import store
 from challenge.studies.access import find_study, open_findings
 from challenge.studies.disclosed import Row, open_robustness
 from challenge.studies.models import Analysis
-from challenge.studies.presentation import ABOUT, FIGURES, cell_text, heading
 from challenge.studies.robustness import QUIET_MINUTES, failed_lately, is_due
 from challenge.web.pages import challenge_page, paged
+from scoring.documents.presentation import ABOUT, FIGURES, cell_text, heading
 from scoring.measures.names import ranking_rule
 from scoring.robustness.pairs import DRAWS, LEAST_STUDIED, RANDOM, SHARES
 

@@ -8,7 +8,6 @@ import numpy as np
 from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.axis import UNKNOWN
-from scoring.core.categories import split_category
 from scoring.core.graph import Graph
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
@@ -37,7 +36,7 @@ def terms_by_branch(release: Release) -> dict[str, BranchTerms]:
     if ids != release.terms.names or (parents == UNKNOWN).any():
         raise InputError("these are not the terms of the release", path)
     graph, accretion = Graph(len(ids), children, parents), _numbers(weights, path)
-    branch_of = np.array([split_category(category)[0] for category in release.term_categories])
+    branch_of = np.array([category.branch for category in release.term_categories])
     masks = {branch: branch_of == branch for branch in sorted(set(branch_of.tolist()))}
     return {
         branch: BranchTerms(np.flatnonzero(mask), graph.among(mask), accretion[mask]) for branch, mask in masks.items()

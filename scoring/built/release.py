@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from scoring.core.arrays import Bools, Ints, Pairs
 from scoring.core.axis import UNKNOWN, Axis
-from scoring.core.categories import category_order
+from scoring.core.categories import Category
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.errors import InputError
 from scoring.formats.tables import REPEATED_TEXT, read_columns, read_table
@@ -25,7 +25,8 @@ class Release:
         if not all((self.path / name).is_file() for name in ("genes.tsv", "terms.tsv", "challenge.toml")):
             raise InputError("this is not a release: genes.tsv, terms.tsv or challenge.toml is missing", path)
         genes, splits = read_columns(self.path / "genes.tsv", "gene", "split")
-        terms, self.term_names, self.term_categories = read_columns(self.path / "terms.tsv", "term", "name", "category")
+        terms, self.term_names, categories = read_columns(self.path / "terms.tsv", "term", "name", "category")
+        self.term_categories = list(map(Category, categories))
         self.genes, self.terms = Axis(genes), Axis(terms)
         self.training_genes: Ints = np.flatnonzero([split == SetKind.TRAINING for split in splits])
 
@@ -59,7 +60,9 @@ class Release:
     def category_masks(self) -> dict[str, Bools]:
         """The terms of each category that has any, in the order shown, with `all` last."""
         categories = np.array(self.term_categories)
-        masks = {name: categories == name for name in sorted(set(self.term_categories), key=category_order)}
+        masks: dict[str, Bools] = {
+            name: categories == name for name in sorted(set(self.term_categories), key=lambda one: one.order)
+        }
         return masks | {ALL_TERMS: np.ones(len(categories), bool)}
 
     @cached_property

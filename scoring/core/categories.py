@@ -1,16 +1,26 @@
-"""A category is a branch and a range of term sizes, named like `BP 3-10`."""
+"""A category of terms."""
+
+from typing import Self
 
 
-def category_name(branch: str, smallest: int, largest: int) -> str:
-    return f"{branch} {smallest}-{largest}"
+class Category(str):
+    """A branch and a range of term sizes. As text, in every file and address, it is its name, such as `BP 3-10`."""
 
+    __slots__ = ()
 
-def split_category(name: str) -> tuple[str, str]:
-    """`BP 3-10` gives `BP` and `3-10`."""
-    branch, _, sizes = name.rpartition(" ")
-    return branch, sizes
+    @classmethod
+    def of(cls, branch: str, smallest: int, largest: int) -> Self:
+        return cls(f"{branch} {smallest}-{largest}")
 
+    @property
+    def branch(self) -> str:
+        """Empty for `all`."""
+        return self.rpartition(" ")[0]
 
-def category_order(name: str) -> tuple[str, int]:
-    branch, sizes = split_category(name)
-    return branch, int(sizes.partition("-")[0])
+    @property
+    def sizes(self) -> str:
+        return self.rpartition(" ")[2]
+
+    @property
+    def order(self) -> tuple[str, int]:
+        return self.branch, int(self.sizes.partition("-")[0])

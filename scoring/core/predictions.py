@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from scoring.core.arrays import Bools
+from scoring.core.arrays import Bools, Floats
+from scoring.core.scores import Scores
 
 
 @dataclass
@@ -13,9 +14,16 @@ class Predictions:
     """A prediction file's scores as genes × terms in the release's order, and what was passed over."""
 
     form: str
-    scores: np.ndarray[Any, Any]
+    scores: Scores
     attempted: Bools
     listed: int = 0
     blank_cells: int = 0
     ignored_scores: int = 0
     ignored_terms: list[str] = field(default_factory=list)
+
+    def dense(self) -> np.ndarray[Any, Any]:
+        """Every score at once, which for a sparse entry can take far more memory than the entry itself."""
+        return self.scores
+
+    def of_term(self, term: int) -> Floats:
+        return np.array(self.scores[:, term], np.float64)

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scoring.built.entries import read_entry
 from scoring.built.hierarchy import terms_by_branch
 from scoring.built.private import BuiltChallenge
 from scoring.built.release import Release
 from scoring.core.arrays import Bools
+from scoring.core.predictions import Predictions
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
-from scoring.formats.predictions.read import read_predictions
 from scoring.formats.tables import write_table
 from scoring.leaderboard.receipt import Receipt, make_receipt
 from scoring.leaderboard.standings import Standing
@@ -32,7 +33,10 @@ class ScoredFile(NamedTuple):
 
 
 def score_file(path: Path, release: Release, truths: Collection[EvaluationSet]) -> ScoredFile:
-    predictions = read_predictions(path, release.genes, release.terms)
+    return score_predictions(read_entry(path, release), release, truths)
+
+
+def score_predictions(predictions: Predictions, release: Release, truths: Collection[EvaluationSet]) -> ScoredFile:
     # Side by side, so that one set's sorting fills the cores while another's last steps use only one.
     results = threaded_map(partial(measure_all, predictions.scores, predictions.attempted, release), truths)
     by_name = {truth.name: own for truth, own in zip(truths, results, strict=True)}

@@ -11,7 +11,7 @@ import numpy as np
 
 from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints
-from scoring.core.categories import split_category
+from scoring.core.categories import Category
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.leaderboard.significance import beats, wins_and_losses
 from scoring.leaderboard.uncertainty import central_range, ranks_by_value, resampled_mean_aucs
@@ -144,7 +144,7 @@ def _statistics(values: Floats) -> list[dict[str, float]]:
 
 
 def _cafa_statistics(results: TermResults, category: str) -> dict[str, float]:
-    own = split_category(category)[0]
+    own = Category(category).branch
     rows = [values for branch, values in results.branches.items() if category == ALL_TERMS or branch == own]
     return {name: fmean(values) for name, values in zip(CAFA_MEASURES, zip(*rows, strict=True), strict=False)}
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scoring.built.entries import read_entry
 from scoring.built.private import BuiltChallenge
 from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sets import EvaluationSet, SetKind
-from scoring.formats.predictions.read import read_predictions
 from scoring.leaderboard.score_files import entry_names, measure_all
 from scoring.leaderboard.standings import coverage
 from scoring.measures.names import ALL_TERMS, LEAST_COVERAGE
@@ -120,8 +120,8 @@ def measure_entries(
     last = {entry.name: entry for entry in sorted(entries, key=lambda entry: max(entry.rounds))}
 
     def take(entry: ReportEntry, path: Path) -> None:
-        predictions = read_predictions(path, release.genes, release.terms)
-        scores = _term_by_term(predictions.scores)
+        predictions = read_entry(path, release)
+        scores = _term_by_term(predictions.dense())
         on = partial(measure, scores, predictions.attempted)
         is_last = entry is last[entry.name]
         results = {

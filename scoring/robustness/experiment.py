@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scoring.built.entries import read_entry
 from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Bools, Ints, Pairs
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.documents.findings import Findings
-from scoring.formats.predictions.read import read_predictions
 from scoring.formats.tables import OutputTable, read_columns
 from scoring.leaderboard.rescoring import HiddenPositiveTrials, PlacedEntry
 from scoring.leaderboard.uncertainty import SEED
@@ -143,7 +143,7 @@ def robustness_of_files(built: BuiltChallenge, truth: EvaluationSet, files: Mapp
         f"As on the leaderboard, entries are ranked by {ranking_rule(experiment.now.rank_by)}.",
     ]
     for name, file in files.items():
-        predictions = read_predictions(file, built.release.genes, built.release.terms)
+        predictions = read_entry(file, built.release)
         if predictions.attempted.mean() < LEAST_COVERAGE:
             notes.append(f"{name} attempts under half of the terms, so it has no rank and is left out.")
         else:

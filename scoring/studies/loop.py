@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from scoring.built.entries import read_entry
 from scoring.built.private import AttachedStandard, BuiltChallenge
 from scoring.built.release import Release
 from scoring.core.arrays import Floats
@@ -14,7 +13,6 @@ from scoring.core.version_labels import VersionLabels
 from scoring.documents.figures import short
 from scoring.documents.findings import Findings
 from scoring.errors import InputError
-from scoring.formats.predictions.read import read_predictions
 from scoring.formats.standards import ranking_table
 from scoring.formats.tables import OutputTable
 from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
@@ -73,8 +71,8 @@ def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: L
 
 def term_scores(release: Release, path: Path, terms: Iterable[str]) -> dict[str, Floats]:
     """A prediction file's scores for a few of the release's terms."""
-    scores = read_predictions(path, release.genes, release.terms).scores
-    return {term: np.array(scores[:, release.terms.position(term)], np.float64) for term in terms}
+    predictions = read_entry(path, release)
+    return {term: predictions.of_term(release.terms.position(term)) for term in terms}
 
 
 def entry_findings(

@@ -71,7 +71,7 @@ def test_bad_input_exits_with_a_message(funcarena, built, tmp_path, arguments, m
 
 
 @pytest.mark.parametrize(
-    ("module", "unwanted"), [("challenge.cli.main", "numpy"), ("scoring.leaderboard.score_files", "scipy")]
+    ("module", "unwanted"), [("funcarena.cli.main", "numpy"), ("scoring.leaderboard.score_files", "scipy")]
 )
 def test_commands_load_only_what_they_need(module, unwanted):
     loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {module}; print(*sys.modules)"], text=True)

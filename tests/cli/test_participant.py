@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from challenge.client import transfer
-from challenge.client.site import Site as Connection
+from funcarena.client import transfer
+from funcarena.client.site import Site as Connection
 from scoring.built.release import Release
 from scoring.errors import InputError
 from tests.stack.services import free_port

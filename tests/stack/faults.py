@@ -21,8 +21,8 @@ from celery import Celery
 from anonymize.config import read_config
 from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
-from challenge.client import transfer
-from challenge.client.site import Site as Connection
+from funcarena.client import transfer
+from funcarena.client.site import Site as Connection
 from tests.stack.services import Postgres, Redis, wait_for
 from tests.stack.site import Site, slowly
 

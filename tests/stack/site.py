@@ -12,7 +12,7 @@ import httpx
 
 from tests.stack.services import Process, free_port, listening, wait_for
 
-FUNCARENA = (sys.executable, "-m", "challenge")
+FUNCARENA = (sys.executable, "-m", "funcarena")
 ROOT = Path(__file__).parents[2]
 SETTINGS = re.compile(r"FUNCARENA_|DJANGO_|AWS_|(DATABASE|REDIS|EMAIL)_URL")
 TUS = {"Tus-Resumable": "1.0.0"}

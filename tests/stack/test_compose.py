@@ -103,7 +103,7 @@ def test_the_compose_file_commands_run_a_site_that_notices_a_dead_worker(tmp_pat
             return [{"8000": str(site.port), "0.0.0.0": "127.0.0.1"}.get(word, word) for word in words]
 
         def healthy(name):
-            command = [sys.executable, "-m", "challenge", *local(ours[name]["healthcheck"]["test"][2:])]
+            command = [sys.executable, "-m", "funcarena", *local(ours[name]["healthcheck"]["test"][2:])]
             return subprocess.run(command, env=site.env, capture_output=True).returncode == 0
 
         running = {}

@@ -37,7 +37,7 @@ def test_a_job_past_a_cap_fails_at_once_costs_no_quota_and_can_be_rescored(tmp_p
 
 
 def copy_with_a_new_scorer(folder):
-    for name in ("anonymize", "challenge", "scoring", "static", "templates"):
+    for name in ("anonymize", "challenge", "funcarena", "scoring", "static", "templates"):
         shutil.copytree(ROOT / name, folder / name)
     scorer = folder / "scoring/measures/per_term/results.py"
     source, raised = re.subn(r"(?m)^SCORER_VERSION = ", r"\g<0>1 + ", scorer.read_text())

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from scoring.core.arrays import Ints
-from scoring.core.categories import split_category
 from scoring.documents.document import Document
 from scoring.documents.figures import COLOURS, short
 from scoring.report import charts
@@ -40,7 +39,7 @@ def write_impact(
     }
     branches: dict[str, list[int]] = {}
     for term in sorted(counts, key=lambda term: -predictions[term].confident):
-        branches.setdefault(split_category(release.term_categories[term])[0], []).append(term)
+        branches.setdefault(release.term_categories[term].branch, []).append(term)
     branches = dict(sorted(branches.items()))
     if counts:
         total = sum(own.confident for own in predictions)

@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import dendrogram, linkage
 from scipy.stats import pearsonr, spearmanr
 
 from scoring.core.arrays import Floats
-from scoring.core.categories import category_order, split_category
+from scoring.core.categories import Category
 from scoring.core.sets import SetKind
 from scoring.documents.document import Document
 from scoring.documents.figures import COLOURS, short
@@ -40,13 +40,13 @@ def write_variance(document: Document, measured: MeasuredEntries) -> None:
         document.note(f"Left out, because their held-out AUC is 0.5 on every term: {names}.")
         counted[blind] = False
     entries, terms = np.nonzero(counted)
-    branches, bins = np.array([split_category(name) for name in measured.release.term_categories])[terms].T
+    branches, bins = np.array([(one.branch, one.sizes) for one in measured.release.term_categories])[terms].T
     factors = {"branch": branches, "size bin": bins, "entry": entries}
     effects = {key: anova(own[counted], factors) for key, own in values.items()}
     if not any(effects.values()):
         document.note("There are too few distinct held-out results to analyse.")
         return
-    groups = {"branch": sorted(set(branches)), "size bin": sorted(set(bins), key=category_order)}
+    groups = {"branch": sorted(set(branches)), "size bin": sorted(set(bins), key=lambda sizes: Category(sizes).order)}
     spreads = []
     with document.figure("variance", "What performance depends on", VARIANCE_CAPTION, 4.4) as figure:
         for key, (shares, *boxes) in zip(values, figure.subplots(2, 3), strict=True):

@@ -2,8 +2,8 @@ import io
 
 import numpy as np
 
-from challenge.cli.display import show_receipt
 from challenge.submissions.models import Submission
+from funcarena.cli.display import show_receipt
 
 
 def test_a_file_of_training_genes_gets_a_warning_and_an_old_receipt_still_shows(world, capsys):

@@ -4,7 +4,7 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from challenge.cli.cafa import cafa
+from funcarena.cli.cafa import cafa
 
 
 class Case:

@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from challenge.cli import cafa, hosting, offline, participant, reports, site, studies
 from challenge.processes import tune_for_batch_work
 from challenge.refusal import Refused, means_disk_full
+from funcarena.cli import cafa, hosting, offline, participant, reports, site, studies
 from scoring.errors import InputError
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {

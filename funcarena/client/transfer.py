@@ -14,7 +14,7 @@ import httpx
 from rich import progress as bars
 from rich.console import Console
 
-from challenge.client.site import PassingError, Site, checked, persist, user_folder
+from funcarena.client.site import PassingError, Site, checked, persist, user_folder
 from scoring.errors import InputError
 from scoring.files import sha256_of
 

@@ -9,9 +9,9 @@ import click
 lazy import httpx
 lazy from django.conf import settings
 
-from challenge.cli import parameters
-from challenge.cli.site import LOOPBACK
 from challenge.startup import load_django, prepare_site
+from funcarena.cli import parameters
+from funcarena.cli.site import LOOPBACK
 from scoring.errors import InputError
 lazy from challenge.celery import app
 lazy from challenge.hosting.backup import restore_backup, write_backup

@@ -13,7 +13,7 @@ from rich.text import Text
 from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE
 lazy from scoring.built.overview import overview
 lazy from scoring.built.private import BuiltChallenge
-lazy from scoring.core.categories import split_category
+lazy from scoring.core.categories import Category
 lazy from scoring.core.sets import EvaluationSet
 lazy from scoring.leaderboard.receipt import Receipt
 lazy from scoring.leaderboard.standings import Standing
@@ -141,7 +141,7 @@ def show_leaderboard(truth: EvaluationSet, standings: list[Standing]) -> None:
 
 def _show_cafa(set_name: str, entries: list[str], standings: list[Standing]) -> None:
     found = {
-        (row.entry, split_category(row.category)[0]): row.statistics for row in standings if "fmax" in row.statistics
+        (row.entry, Category(row.category).branch): row.statistics for row in standings if "fmax" in row.statistics
     }
     if branches := list(dict.fromkeys(branch for _, branch in found)):
         rows = (

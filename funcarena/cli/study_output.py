@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from challenge.cli.display import show_table
-from challenge.studies.presentation import ABOUT, cell_text, heading
+from funcarena.cli.display import show_table
 from scoring.built.private import BuiltChallenge
 from scoring.core.standard import Standard
 from scoring.documents.findings import Findings
+from scoring.documents.presentation import ABOUT, cell_text, heading
 from scoring.errors import InputError
 from scoring.formats.account import Account
 from scoring.formats.standards import standard_table, unused_rows

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from challenge.cli import parameters
+from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from anonymize.config import AnnotationRules
 lazy from anonymize.laboratory import laboratory_order
 lazy from anonymize.sets.knowledge import Knowledge
 lazy from anonymize.sets.standards import derive_from_files
 lazy from anonymize.sources.naming import naming_within, open_naming, table_names
-lazy from challenge.cli import display, study_output
+lazy from funcarena.cli import display, study_output
 lazy from scoring.built.private import BuiltChallenge
 lazy from scoring.built.release import Release
 lazy from scoring.core.version_labels import VersionLabels

@@ -10,9 +10,9 @@ lazy from tempfile import TemporaryDirectory
 import click
 lazy from django.conf import settings
 
-from challenge.cli import parameters
 from challenge.home import home_folder
 from challenge.startup import prepare_site
+from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from challenge.accounts.services import setup_link
 lazy from challenge.challenges.local import publish_folder

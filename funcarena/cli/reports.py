@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from challenge.cli import parameters
+from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from anonymize.config import AnnotationRules
-lazy from challenge.cli import display
+lazy from funcarena.cli import display
 lazy from scoring.built.private import BuiltChallenge
 lazy from scoring.formats.predictions.write import write_predictions, writer_for
 lazy from scoring.report.browser import Browser

@@ -6,8 +6,8 @@ from typing import Literal
 
 import click
 
-from challenge.cli import parameters
 from challenge.home import home_folder
+from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from scoring.cafa import tables
 lazy from scoring.cafa.curves import draw_curves

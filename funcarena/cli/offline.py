@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from challenge.cli import parameters
+from funcarena.cli import parameters
 from scoring.errors import InputError
 from scoring.methods.catalogue import METHODS
 lazy from anonymize.config import read_config
 lazy from anonymize.designs.build import build as build_challenge
-lazy from challenge.cli import display
-lazy from challenge.cli.study_output import deliver_standards
+lazy from funcarena.cli import display
+lazy from funcarena.cli.study_output import deliver_standards
+lazy from scoring.built.entries import read_entry
 lazy from scoring.built.private import BuiltChallenge
 lazy from scoring.built.release import Release
-lazy from scoring.formats.predictions.read import read_predictions
 lazy from scoring.formats.predictions.write import write_predictions, writer_for
 lazy from scoring.leaderboard.receipt import make_receipt
 lazy from scoring.leaderboard.score_files import entry_names, score_file, write_results
@@ -66,7 +66,7 @@ def predict(method: str, folder: Path, out: Path, data: str | None) -> None:
 def check(folder: Path, file: Path) -> None:
     """Validate a prediction file as the site would."""
     release = Release(folder)
-    receipt = make_receipt(release, read_predictions(file, release.genes, release.terms))
+    receipt = make_receipt(release, read_entry(file, release))
     display.show_receipt(str(file), receipt)
 
 

@@ -9,14 +9,14 @@ lazy from datetime import datetime
 
 import click
 
-from challenge.cli import parameters
+from funcarena.cli import parameters
 from scoring.errors import InputError
-lazy from challenge.cli import display
-lazy from challenge.cli.display import show_table
-lazy from challenge.client.site import Site, site_address
-lazy from challenge.client.transfer import cached_release, fetch_release, send_file, unpack_release
+lazy from funcarena.cli import display
+lazy from funcarena.cli.display import show_table
+lazy from funcarena.client.site import Site, site_address
+lazy from funcarena.client.transfer import cached_release, fetch_release, send_file, unpack_release
+lazy from scoring.built.entries import read_entry
 lazy from scoring.built.release import Release
-lazy from scoring.formats.predictions.read import read_predictions
 lazy from scoring.leaderboard.receipt import make_receipt
 
 challenge_argument = click.argument("slug", metavar="CHALLENGE", help="Its short name, as in its address.")
@@ -65,7 +65,7 @@ def submit(slug: str, file: Path, method: str | None, outside_data: str | None, 
     """Check a prediction file, then upload it. Run again after an interruption, it resumes."""
     site = Site.remembered()
     release = Release(cached_release(site, slug))
-    receipt = make_receipt(release, read_predictions(file, release.genes, release.terms))
+    receipt = make_receipt(release, read_entry(file, release))
     if not (wait or as_json):
         display.show_coverage(str(file), receipt)
     texts = {"method": method, "outside_data": outside_data}

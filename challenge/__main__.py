@@ -1,3 +1,0 @@
-from challenge.cli.main import main
-
-main()

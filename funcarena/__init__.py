@@ -1,0 +1,1 @@
+"""Build, host and score gene function prediction challenges."""

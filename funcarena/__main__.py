@@ -1,0 +1,3 @@
+from funcarena.cli.main import main
+
+main()
