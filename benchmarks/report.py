@@ -49,10 +49,10 @@ def start_site(home: Path) -> Any:
     os.environ.update(FUNCARENA_HOME=str(home), FUNCARENA_API_RATE="9999/minute")
     for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FUNCARENA_URL", "FUNCARENA_S3_BUCKET"):
         os.environ.pop(name, None)
-    from challenge.startup import prepare_site
+    from challenge.hosting.upgrade import prepare_site
 
     prepare_site()
-    from challenge.accounts.services import create_administrator
+    from challenge.workflows.accounts import create_administrator
 
     return create_administrator("organizer@example.org", os.urandom(12).hex())
 
@@ -60,7 +60,7 @@ def start_site(home: Path) -> Any:
 def publish_revealed(built: BuiltChallenge, slug: str) -> Any:
     from django.utils import timezone
 
-    from challenge.challenges.local import publish_folder
+    from challenge.workflows.folders import publish_folder
 
     challenge = publish_folder(built.path, slug=slug)
     challenge.revealed_at = timezone.now()
@@ -111,9 +111,9 @@ def publish_report(built: BuiltChallenge, home: Path, organizer: Any) -> Keys:
     from django.core.files.base import ContentFile
 
     from challenge.challenges.archives import pack
-    from challenge.reports.making import request_evidence, write_evidence
+    from challenge.pages.reports.access import FOLDER, folder_of
+    from challenge.reports.jobs import request_evidence, write_evidence
     from challenge.reports.outside import add_outside_list
-    from challenge.reports.reading import FOLDER, folder_of
     from scoring.documents.document import read_contents
     from scoring.report.browser import Browser
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from benchmarks.commands import HEADER, SCRATCH, YEAST
 from benchmarks.timing import FUNCARENA, in_a_process, report, time_command
+from challenge.storage.tables import remembered
 
 FOLDER = SCRATCH / "studies"
 TERM, RIBOSOME = "GO:0007005", "GO:0005761"
@@ -67,9 +68,9 @@ def publish_study(folder: Path, genes: int, teams: int, organizer: Any) -> dict[
 
     from anonymize.sets.standards import gained_genes
     from benchmarks.report import publish_revealed, simulated_organism
-    from challenge.studies import services, store
+    from challenge.robustness.measuring import measure_robustness
+    from challenge.studies import services
     from challenge.studies.analyses import run_analysis
-    from challenge.studies.robustness import measure_robustness
     from challenge.uploads.models import Upload
     from scoring.robustness.experiment import RobustnessExperiment
 
@@ -90,7 +91,7 @@ def publish_study(folder: Path, genes: int, teams: int, organizer: Any) -> dict[
         scores[truth.positives.genes, truth.positives.terms] **= random.uniform(0.2, 1)
         # As if a job had read the entry's file before.
         for key, arrays in {**experiment.place(scores), f"term-{at}": {"scores": scores[:, at]}}.items():
-            store.remembered(f"entries/{upload.pk}/{key}", arrays.copy)
+            remembered(f"entries/{upload.pk}/{key}", arrays.copy)
         entries.append([entry.pk, team.name])
     start = time.perf_counter()
     measure_robustness.run(challenge.pk)

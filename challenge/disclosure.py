@@ -144,6 +144,21 @@ class Viewer:
             raise Http404
         return public
 
+    def per_term_boards(self) -> list[Board]:
+        """Those of `boards` whose per-term results the viewer may open."""
+        return [board for board in self.boards if self.organizes or self.everyone_sees(board) == Detail.FULL]
+
+    def open_per_term_results(self, board: Board) -> None:
+        """For one of `boards`. With them go the real ids of its set's positives."""
+        if self.board_detail(board) != Detail.FULL:
+            raise PermissionDenied("Per-term results come out when the challenge is revealed.")
+
+    def public_later_sets(self) -> set[str]:
+        """For a page that shows everyone the same. Not even organizers get a hidden set there."""
+        return {
+            truth.name for truth in self.challenge.sets.filter(kind=TruthSet.Kind.PROSPECTIVE) if not _withheld(truth)
+        }
+
     def submission_detail(self, submission: Submission, truth: TruthSet) -> Detail | None:
         """For one of `submissions()`, counted or not. What a counted one adds is on the boards."""
         own = None
@@ -179,6 +194,10 @@ class Viewer:
             raise PermissionDenied("This comes out when the challenge is revealed.")
         self.record_access("viewed a hidden analysis", what)
 
+    def open_analysis_of_all_sets(self, what: object) -> None:
+        """For a report or a study, which may reflect any set."""
+        self.open_analysis(what, self.challenge.sets.values_list("name", flat=True))
+
     def record_access(self, action: str, what: object = "") -> None:
         record(self.challenge, self.user, action, what)
 
@@ -206,6 +225,13 @@ def disclose(standing: dict[str, Any], detail: Detail) -> dict[str, Any]:
         }
     plain = {name: standing[name] for name in ("category", "coverage", "rank", "wins", "losses")}
     return plain | numbers | {"auc_rank_low": best, "auc_rank_high": worst}
+
+
+def disclose_row(row: dict[str, Any], detail: Detail) -> dict[str, Any]:
+    """For a row whose numbers are all means or shares."""
+    if detail == Detail.FULL:
+        return row
+    return {key: round(value, DECIMALS) if isinstance(value, float) else value for key, value in row.items()}
 
 
 def _withheld(truth: TruthSet) -> bool:

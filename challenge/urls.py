@@ -7,13 +7,13 @@ from django.views.decorators.csp import csp_override
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.views import APIView
 
-from challenge.accounts import actions as account_actions
-from challenge.accounts import api as accounts_api
-from challenge.accounts import views as accounts
-from challenge.challenges import api as challenges_api
-from challenge.challenges import views as challenges
-from challenge.console import api as console_api
-from challenge.console import (
+from challenge.pages.accounts import actions as account_actions
+from challenge.pages.accounts import api as accounts_api
+from challenge.pages.accounts import views as accounts
+from challenge.pages.challenges import api as challenges_api
+from challenge.pages.challenges import views as challenges
+from challenge.pages.console import api as console_api
+from challenge.pages.console import (
     build_actions,
     build_form,
     challenge_actions,
@@ -21,19 +21,21 @@ from challenge.console import (
     people_actions,
     round_actions,
 )
-from challenge.console import views as console
-from challenge.hosting.monitoring import health, metrics
-from challenge.reports import urls as reports
-from challenge.results import api as results_api
-from challenge.results import views as results
-from challenge.studies import urls as studies
-from challenge.submissions import actions as submission_actions
-from challenge.submissions import api as submissions_api
-from challenge.submissions import views as submissions
-from challenge.teams import actions as team_actions
-from challenge.teams import api as teams_api
-from challenge.teams import views as teams
-from challenge.uploads import tus
+from challenge.pages.console import views as console
+from challenge.pages.monitoring import health, metrics
+from challenge.pages.reports import urls as reports
+from challenge.pages.results import api as results_api
+from challenge.pages.results import views as results
+from challenge.pages.robustness import api as robustness_api
+from challenge.pages.robustness import views as robustness
+from challenge.pages.studies import urls as studies
+from challenge.pages.submissions import actions as submission_actions
+from challenge.pages.submissions import api as submissions_api
+from challenge.pages.submissions import tus
+from challenge.pages.submissions import views as submissions
+from challenge.pages.teams import actions as team_actions
+from challenge.pages.teams import api as teams_api
+from challenge.pages.teams import views as teams
 from challenge.web.actions import INSIDE, actions_in, page_pattern
 from challenge.web.api import api_patterns
 from challenge.web.failures import not_found, server_error
@@ -63,6 +65,7 @@ CHALLENGE_PAGES = [
     path("leaderboard/", results.latest_board, name="leaderboard"),
     path(BOARD, results.board, name="board"),
     path(f"{BOARD}categories/<path:category>/", results.category, name="category"),
+    path(f"{BOARD}robustness/", robustness.robustness, name="robustness"),
     path("entries/<int:entry>/", results.entry, name="entry"),
     path("terms/", results.terms, name="terms"),
     path("terms/<path:term>/", results.term, name="term"),
@@ -91,6 +94,9 @@ CHALLENGE_API: dict[str, type[APIView]] = {
     f"{BOARD}leaderboard/": results_api.Leaderboard,
     f"{BOARD}head-to-head/": results_api.HeadToHead,
     f"{BOARD}terms/": results_api.BoardTerms,
+    f"{BOARD}robustness/": robustness_api.BoardRobustness,
+    f"{BOARD}robustness/pairs/": robustness_api.BoardPairOrders,
+    f"{BOARD}robustness/later/": robustness_api.BoardWithLater,
     "entries/<int:entry>/results/": results_api.EntryResults,
     "terms/": results_api.Terms,
     "teams/": teams_api.Teams,
@@ -135,7 +141,7 @@ urlpatterns = [
     path("metrics", metrics, name="metrics"),
     path("setup/<str:key>/", accounts.setup, name="setup"),
     path("account/", accounts.account, name="account"),
-    path("accounts/", include("challenge.accounts.orcid")),
+    path("accounts/", include("challenge.pages.accounts.orcid")),
     path("accounts/", include("allauth.urls")),
     *map(page_pattern, ACTIONS),
     path(INSIDE, include(CHALLENGE_PAGES)),

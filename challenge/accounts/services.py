@@ -7,15 +7,9 @@ from django.db import transaction
 from django.urls import reverse
 from knox.models import AuthToken
 
-from challenge.accounts.mail import deliver
 from challenge.accounts.models import NamedToken, User
 from challenge.audit.log import record
-from challenge.challenges.models import Challenge
-from challenge.jobs.models import Job
-from challenge.refusal import Refused, refuse_if
-from challenge.teams import services as teams
-from challenge.teams.eligibility import make_insider, remember_by_address
-from challenge.teams.models import Role
+from challenge.refusal import Refused
 
 SETUP_LINK_LIFE = timedelta(days=1)
 
@@ -33,16 +27,6 @@ def setup_key_works(key: str) -> bool:
     except signing.BadSignature:
         return False
     return setup_link() is not None
-
-
-@transaction.atomic
-def create_administrator(email: str, password: str) -> User:
-    user = create_verified_user(email, password, is_administrator=True, may_organize=True)
-    record(None, user, "became the administrator")
-    # `funcarena publish` may have run before anybody could organize.
-    for challenge in Challenge.objects.exclude(seats__role=Role.ORGANIZER):
-        make_insider(challenge, user, Role.ORGANIZER)
-    return user
 
 
 def create_verified_user(email: str, password: str, **rights: bool) -> User:
@@ -69,30 +53,6 @@ def allow_organizing(administrator: User, email: str, allowed: bool) -> None:
         raise Refused("Nobody has verified this address yet. Ask them to sign up first.")
     User.objects.filter(pk=address.user_id).update(may_organize=allowed)
     record(None, administrator, "allowed organizing" if allowed else "stopped allowing organizing", address.email)
-
-
-def why_not_delete(user: User) -> str:
-    if user.is_administrator:
-        return (
-            "The site needs its administrator. To pass the account on, turn two-factor sign-in off and "
-            "change its e-mail address."
-        )
-    return next(filter(None, map(teams.why_not_vacate, user.seats.filter(role=Role.ORGANIZER))), "")
-
-
-@transaction.atomic
-def delete_account(user: User) -> None:
-    """Submissions belong to their team, so every leaderboard stays as it is."""
-    refuse_if(why_not_delete(user))
-    for seat in user.seats.exclude(role=Role.GUEST).select_related("challenge", "team"):
-        if seat.role == Role.CAPTAIN and seat.team and (successor := seat.team.seats.exclude(pk=seat.pk).first()):
-            teams.hand_over(seat.team, user, successor)
-        teams.vacate(seat, user)
-    remember_by_address(user)
-    teams.invitations_to(user).delete()
-    deliver.jobs().filter(argument__0=user.email).exclude(state=Job.State.RUNNING).delete()
-    record(None, user, "deleted their account")
-    user.delete()
 
 
 @transaction.atomic

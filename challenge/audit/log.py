@@ -1,8 +1,10 @@
-from challenge.accounts.models import User
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db.models import Model
+
 from challenge.audit.models import Event
-from challenge.challenges.models import Challenge
 
 
-def record(challenge: Challenge | None, actor: User | None, action: str, detail: object = "") -> None:
+def record(challenge: Model | None, actor: AbstractBaseUser | None, action: str, detail: object = "") -> None:
     """No actor means the site itself, or a command run on its machine."""
-    Event.objects.create(challenge=challenge, actor=actor.email if actor else "site", action=action, detail=str(detail))
+    who = actor.get_username() if actor else "site"
+    Event.objects.create(challenge_id=challenge.pk if challenge else None, actor=who, action=action, detail=str(detail))

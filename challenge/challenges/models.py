@@ -8,8 +8,7 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from challenge.states import Stateful
-from challenge.storage.models import HoldsFiles
+from challenge.jobs.work import Work
 from scoring.measures.names import WINS
 
 
@@ -86,28 +85,20 @@ class Challenge(models.Model):
             yield
 
 
-class Build(Stateful, HoldsFiles):
+class Build(Work):
     """One run of the builder: from sources, or adding a snapshot to the current build, or removing one."""
 
-    class State(models.TextChoices):
-        PENDING = "pending"
-        DONE = "done"
-        FAILED = "failed"
-
-    REACHED_FROM = {State.DONE: (State.PENDING,), State.FAILED: (State.PENDING,)}
     SHARES_FILES = True
     challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="builds")
-    state = models.CharField(max_length=20, choices=State, default=State.PENDING)
     sources = models.JSONField(default=dict, help_text="Stored names by file name.")
     snapshot = models.JSONField(null=True, help_text="The keys of one [[prospective]] table.")
     removes = models.CharField(max_length=50, blank=True, help_text="The name of a prospective set.")
     questioned = models.BooleanField(default=False, help_text="It failed only because its snapshot looks older.")
-    message = models.TextField(blank=True, help_text="The current step, or why the build failed.")
+    step = models.TextField(blank=True)
     archive = models.CharField(max_length=200, blank=True)
     release = models.CharField(max_length=200, blank=True)
     facts = models.JSONField(default=dict, help_text="What the release itself tells.")
     review = models.JSONField(default=dict, help_text="For organizers only: it holds real names.")
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-id"]
@@ -130,6 +121,10 @@ class Build(Stateful, HoldsFiles):
     def can_be_repeated(self) -> bool:
         """Whether it was made from uploaded sources, and the release may still change."""
         return bool(self.sources) and not self.snapshot and not self.challenge.published
+
+    @property
+    def message(self) -> str:
+        return self.step if self.pending else self.problem
 
     @property
     def snapshot_name(self) -> str:

@@ -15,17 +15,19 @@ from anonymize.config import read_config
 from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from challenge.accounts.models import User
-from challenge.accounts.services import create_administrator, create_verified_user
-from challenge.challenges import rounds, services
+from challenge.accounts.services import create_verified_user
 from challenge.challenges.archives import open_built
-from challenge.challenges.local import publish_folder
 from challenge.challenges.models import Challenge
+from challenge.demo import report as reports
+from challenge.demo import study as studies
 from challenge.jobs.models import Job
-from challenge.reports import demo as reports
-from challenge.studies import demo as studies
 from challenge.submissions.services import submit_file
 from challenge.teams.services import create_team
 from challenge.uploads.receiving import Received
+from challenge.workflows import challenges as services
+from challenge.workflows import rounds
+from challenge.workflows.accounts import create_administrator
+from challenge.workflows.folders import publish_folder
 from scoring.core.axis import Axis
 from scoring.errors import InputError
 from scoring.formats.predictions.write import write_predictions

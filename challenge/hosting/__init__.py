@@ -1,1 +1,1 @@
-"""What an operator needs: health, metrics, logs, backup and restore."""
+"""What an operator needs: upgrade, backup and restore."""

@@ -16,7 +16,7 @@ from django.utils import timezone
 lazy from kombu.exceptions import OperationalError
 
 from challenge.jobs.models import Job, Lane
-lazy from challenge.celery import work
+lazy from challenge.jobs.broker import app
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ def wake(lane: Lane) -> None:
     if not settings.REDIS_URL or time.monotonic() < _quiet_until:
         return
     try:
-        work.apply_async((lane.value,), queue=lane.queue.value)
+        app.send_task("work", (lane.value,), queue=lane.queue.value, ignore_result=True)
     except OperationalError as error:
         _quiet_until = time.monotonic() + QUIET_SECONDS
         logger.warning("The broker is out of reach, so workers find their jobs a little later: %s", error)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, Min, OuterRef
 from django.utils import timezone
 
 from challenge.jobs.models import Job
@@ -13,7 +13,9 @@ MEMORY = timedelta(hours=3)
 
 def next_job(lane: str) -> Job | None:
     now, jobs = timezone.now(), Job.objects.filter(lane=lane).order_by()
-    waiting = jobs.filter(state=Job.State.QUEUED, due_at__lte=now)
+    # A job waits for an equal one that is running, whose work it would only repeat.
+    running = jobs.filter(state=Job.State.RUNNING, kind=OuterRef("kind"), argument=OuterRef("argument"))
+    waiting = jobs.filter(~Exists(running), state=Job.State.QUEUED, due_at__lte=now)
     if not (firsts := list(waiting.values_list("scope", "owner").annotate(Min("id")))):
         return None
     long_ago = now - MEMORY

@@ -3,17 +3,16 @@ from django.db import models
 from django.utils import timezone
 
 from challenge.challenges.models import Challenge
+from challenge.jobs.work import Work
 from challenge.storage.models import HoldsFiles
 
 
-class StoredDocument(HoldsFiles):
-    """A folder of figures and tables that a worker makes. It is pending until it has an archive or a problem."""
+class StoredDocument(Work):
+    """A folder of figures and tables."""
 
     SHARES_FILES = True
 
     archive = models.CharField(max_length=200, blank=True)
-    problem = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True
@@ -21,15 +20,11 @@ class StoredDocument(HoldsFiles):
     def stored_names(self) -> list[str]:
         return [self.archive]
 
-    @property
-    def pending(self) -> bool:
-        return not self.archive and not self.problem
-
 
 class Reports(models.Manager["Report"]):
     def current(self) -> Report | None:
         """The latest that is finished."""
-        return self.exclude(archive="").first()
+        return self.filter(state=Work.State.DONE).first()
 
 
 class Report(StoredDocument):
@@ -41,9 +36,7 @@ class Report(StoredDocument):
     class Meta:
         ordering = ["-id"]
         constraints = [
-            models.UniqueConstraint(
-                "challenge", condition=models.Q(archive="", problem=""), name="one_report_at_a_time"
-            )
+            models.UniqueConstraint("challenge", condition=models.Q(state="pending"), name="one_report_at_a_time")
         ]
 
     def __str__(self) -> str:

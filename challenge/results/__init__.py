@@ -1,1 +1,1 @@
-"""Stored results, leaderboards, and the pages that show them."""
+"""Score submissions, and keep the leaderboards in step with them."""

@@ -7,5 +7,5 @@ class ResultsConfig(AppConfig):
     name = "challenge.results"
 
     def ready(self) -> None:
-        # It connects its own receivers.
+        # It and the modules that it imports connect their own receivers.
         import_module("challenge.results.boards")

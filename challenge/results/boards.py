@@ -4,7 +4,7 @@ import hashlib
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -14,13 +14,17 @@ from challenge.challenges.models import Challenge, Round, TruthSet
 from challenge.challenges.signals import entries_changed
 from challenge.jobs.models import Job, Lane
 from challenge.jobs.tasks import carrying_on, task
+from challenge.results.controls import enter_controls
+from challenge.results.corrections import scorer_for
 from challenge.results.models import Board, Placing, Result
+from challenge.results.scoring import score
 from challenge.results.signals import boards_refreshed
 from challenge.results.store import load_results
 from challenge.submissions.counting import counted
-from challenge.submissions.models import ENTER_CONTROLS, Submission
+from challenge.submissions.models import Submission
 from challenge.teams.services import tell_teams
 from scoring.leaderboard.standings import leaderboard
+from scoring.measures.per_term.results import SCORER_VERSION
 
 # Time for a file whose last byte came just before the deadline to get its row in the database.
 SETTLING_TIME = timedelta(seconds=2)
@@ -76,7 +80,9 @@ def _compared_sets(challenge: Challenge) -> list[TruthSet]:
 def _entries(round_: Round, truth: TruthSet) -> list[Entry]:
     controls = round_.challenge.submissions.filter(round=None, state=Submission.State.SCORED)
     results = Result.objects.filter(submission__challenge=round_.challenge, set_digest=truth.digest)
-    rows = results.order_by("scorer_version").values_list("submission_id", "pk", "stored_name")
+    # The board's own scorer comes last, and so wins. An entry that it never scored has the newest other result.
+    wanted = ExpressionWrapper(Q(scorer_version=scorer_for(round_, truth)), BooleanField())
+    rows = results.order_by(wanted.asc(), "scorer_version").values_list("submission_id", "pk", "stored_name")
     newest = {submission_id: result for submission_id, *result in rows}
     entries = []
     for submission in (*counted(round_), *controls):
@@ -146,11 +152,17 @@ def _refresh(round_: Round, truth: TruthSet) -> None:
 def _is_settled(round_: Round) -> bool:
     """Whether the round has closed and its last job has ended."""
     challenge = round_.challenge
+    entered = challenge.submissions.filter(Q(round=round_) | Q(round=None))
+    being_scored = (
+        score.jobs().filter(scope=challenge.job_scope, state__in=Job.ACTIVE).values_list("argument", flat=True)
+    )
     return (
         challenge.published
         and round_.deadline < timezone.now() - SETTLING_TIME
-        and not Job.objects.filter(kind=ENTER_CONTROLS, scope=challenge.job_scope, state__in=Job.ACTIVE).exists()
-        and not challenge.submissions.filter(Q(round=round_) | Q(round=None), state__in=Submission.PENDING).exists()
+        and not enter_controls.jobs().filter(scope=challenge.job_scope, state__in=Job.ACTIVE).exists()
+        and not entered.filter(state__in=Submission.PENDING).exists()
+        # Or the board would come out with the numbers of two scorers.
+        and not entered.filter(pk__in=list(being_scored)).exclude(results__scorer_version=SCORER_VERSION).exists()
     )
 
 

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from challenge.challenges.models import Round, TruthSet
+from challenge.jobs.work import Work
 from challenge.storage.models import HoldsFiles
 from challenge.submissions.models import Submission
 
@@ -64,13 +65,11 @@ class Placing(models.Model):
         return f"{self.submission} on {self.board}"
 
 
-class Export(HoldsFiles):
+class Export(Work):
     SHARES_FILES = True
 
     challenge = models.ForeignKey("challenges.Challenge", models.PROTECT, related_name="exports")
     stored_name = models.CharField(max_length=200, blank=True)
-    problem = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-id"]
@@ -80,3 +79,19 @@ class Export(HoldsFiles):
 
     def stored_names(self) -> list[str]:
         return [self.stored_name]
+
+
+class Correction(models.Model):
+    """An organizer's leave for the leaderboards that are out to take a newer scorer's numbers."""
+
+    challenge = models.ForeignKey("challenges.Challenge", models.PROTECT, related_name="corrections")
+    scorer_version = models.PositiveSmallIntegerField()
+    reason = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("challenge", "scorer_version", name="one_correction_per_scorer")]
+
+    def __str__(self) -> str:
+        return self.reason

@@ -1,1 +1,1 @@
-"""Gold standards that grow, and how far rankings can be trusted under them."""
+"""Gold standards that grow, and their analyses."""

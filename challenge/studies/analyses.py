@@ -9,6 +9,7 @@ from challenge.challenges.archives import open_built
 from challenge.jobs.tasks import task
 from challenge.storage.discarding import discard
 from challenge.storage.files import local_copy
+from challenge.storage.tables import load_table, remembered, store_tables
 from challenge.studies import store
 from challenge.studies.models import Analysis, Study
 from challenge.uploads.models import Upload
@@ -41,22 +42,16 @@ def request_analysis(study: Study, kind: str, about: str, inputs: dict[str, Any]
     return analysis
 
 
-def _fail(analysis_id: int, cause: str) -> None:
-    if analysis := Analysis.objects.filter(pk=analysis_id).first():
-        analysis.move(State.FAILED, problem=cause)
-
-
-@task("analyse-study", on_failure=_fail)
+@task("analyse-study", on_failure=Analysis.fail)
 def run_analysis(analysis_id: int) -> None:
-    waiting = Analysis.objects.filter(pk=analysis_id, state=State.PENDING)
-    if not (analysis := waiting.select_related("study__challenge__build").first()):
+    if not (analysis := Analysis.waiting(analysis_id)):
         return
     try:
         findings = ANALYSES[analysis.kind](analysis)
     except InputError as error:
-        _fail(analysis_id, str(error))
+        Analysis.fail(analysis_id, str(error))
         return
-    tables, figures = store.store_tables(findings.tables), store.store_figures(findings)
+    tables, figures = store_tables(findings.tables), store.store_figures(findings)
     with analysis.study.challenge.locked():
         if not analysis.move(State.DONE, tables=tables, figures=figures, notes=findings.notes):
             discard([*tables.values(), *figures.values()])
@@ -74,10 +69,10 @@ def _methods(analysis: Analysis) -> Findings:
         labels = VersionLabels.of(version, built.gene_ids)
         digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
         key = f"methods-{METHODS_VERSION}/{release_hash}-{digest.hexdigest()}"
-        scores = store.remembered(key, partial(methods.rank_with_all, *labels))
+        scores = remembered(key, partial(methods.rank_with_all, *labels))
         trained[version.name] = {name: by_gene(values, built.gene_ids) for name, values in scores.items()}
     naming = naming_within(known.names, known.rows)
-    rows = (row for verdicts in inputs["verdicts"] for row in store.load_table(verdicts).records())
+    rows = (row for verdicts in inputs["verdicts"] for row in load_table(verdicts).records())
     named = (naming(row["gene"]) for row in rows if counts_as_tested(row["verdict"]))
     tested = {gene for genes in named if len(genes) == 1 for gene in genes}
     return study_findings(
@@ -99,7 +94,7 @@ def _entries(analysis: Analysis) -> Findings:
 
     def column(submission_id: int) -> Any:
         upload = study.challenge.submissions.get(pk=submission_id).upload
-        return store.remembered(f"entries/{upload.pk}/term-{term}", partial(read_scores, upload))["scores"]
+        return remembered(f"entries/{upload.pk}/term-{term}", partial(read_scores, upload))["scores"]
 
     columns = {name: column(pk) for pk, name in analysis.inputs["entries"]}
     control_ids = set(study.challenge.submissions.exclude(control="").values_list("pk", flat=True))

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,7 +7,5 @@ class StudiesConfig(AppConfig):
     name = "challenge.studies"
 
     def ready(self) -> None:
-        from challenge.results.signals import boards_refreshed
-        from challenge.studies.upkeep import follow_boards
-
-        boards_refreshed.connect(follow_boards)
+        # It connects its own receivers.
+        import_module("challenge.studies.upkeep")

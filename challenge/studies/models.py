@@ -3,39 +3,21 @@ from django.urls import reverse
 from django.utils import timezone
 
 from challenge.challenges.models import Challenge
-from challenge.results.models import Board
-from challenge.states import Stateful
-from challenge.storage.models import HoldsFiles
+from challenge.jobs.work import Work
 
 
-class Work(Stateful, HoldsFiles):
-    """Something that a worker finishes, or says why it could not."""
-
-    class State(models.TextChoices):
-        PENDING = "pending"
-        DONE = "done"
-        FAILED = "failed"
-
-    REACHED_FROM = {State.DONE: (State.PENDING,), State.FAILED: (State.PENDING,)}
-
-    state = models.CharField(max_length=20, choices=State, default=State.PENDING)
-    problem = models.TextField(blank=True)
+class StudyWork(Work):
     inputs = models.JSONField(default=dict, help_text="All that the worker needs, so that it never changes under it.")
     notes = models.JSONField(default=list)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True
-
-    @property
-    def pending(self) -> bool:
-        return self.state == self.State.PENDING
 
     def stored_names(self) -> list[str]:
         return [source[1] for key in ("file", "layout") if (source := self.inputs.get(key))]
 
 
-class Study(Work):
+class Study(StudyWork):
     """A gold standard for one term of a challenge. It is pending until its first tiers have been read or derived."""
 
     challenge = models.ForeignKey(Challenge, models.PROTECT, related_name="studies")
@@ -82,7 +64,7 @@ class Tier(models.Model):
         return self.name
 
 
-class Analysis(Work):
+class Analysis(StudyWork):
     class Kind(models.TextChoices):
         METHODS = "methods", "The three methods"
         ENTRIES = "entries", "The entries"
@@ -105,18 +87,3 @@ class Analysis(Work):
 
     def stored_names(self) -> list[str]:
         return [*super().stored_names(), *self.tables.values(), *self.figures.values()]
-
-
-class Robustness(HoldsFiles):
-    """How firm one leaderboard's order is. It goes when its board is replaced."""
-
-    board = models.OneToOneField(Board, models.CASCADE, related_name="robustness")
-    later_sets = models.JSONField(help_text="The challenge's prospective sets when this was measured.")
-    summary = models.JSONField()
-    tables = models.JSONField(help_text="Stored names by name.")
-
-    def __str__(self) -> str:
-        return f"the robustness of {self.board}"
-
-    def stored_names(self) -> list[str]:
-        return list(self.tables.values())

@@ -55,22 +55,16 @@ def open_study(challenge: Challenge, actor: User | None, name: str, **fields: An
     return study
 
 
-def _fail(study_id: int, cause: str) -> None:
-    if study := Study.objects.filter(pk=study_id).first():
-        study.move(Study.State.FAILED, problem=cause)
-
-
-@task("prepare-study", on_failure=_fail)
+@task("prepare-study", on_failure=Study.fail)
 def prepare_study(study_id: int) -> None:
-    study = Study.objects.filter(pk=study_id, state=Study.State.PENDING).select_related("challenge__build").first()
-    if not study:
+    if not (study := Study.waiting(study_id)):
         return
     known = Knowledge.load(open_built(study.challenge))
     try:
         term = known.ontology.terms[find_term(known.ontology, study.term)]
         standard, sources, notes = _first_standard(known, term.id, study.inputs["file"], study.inputs["withhold"])
     except InputError as error:
-        _fail(study_id, str(error))
+        Study.fail(study_id, str(error))
         return
     with study.challenge.locked():
         if study.move(Study.State.DONE, term=term.id, term_name=term.name, notes=notes):

@@ -1,20 +1,23 @@
-"""Keep studies and robustness in step with the leaderboards. This runs after every upload, so it only queues."""
+"""Keep studies in step with the leaderboards. This runs after every upload, so it only queues."""
 
 from typing import Any
 
+from django.dispatch import receiver
+
 from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
+from challenge.results.signals import boards_refreshed
 from challenge.studies import store
 from challenge.studies.models import Analysis, Study
-from challenge.studies.robustness import FEW_ENTRIES, request_robustness
 from challenge.studies.services import compared_entries, open_study, request_entries, save_standard
 from scoring.built.private import BuiltChallenge
 
+FEW_ENTRIES = 12
 FROM_BUILD = "The challenge's settings"
 
 
+@receiver(boards_refreshed)
 def follow_boards(challenge: Challenge, **signal: Any) -> None:
-    request_robustness(challenge)
     built, build_id = open_built(challenge), challenge.build_id
     seen = set(challenge.studies.filter(seen_build=build_id).values_list("name", flat=True))
     for name in built.manifest.get("standards", {}):

@@ -1,1 +1,1 @@
-"""Submissions: quotas, scoring, and which one counts."""
+"""Submissions: quotas, budgets, and which one counts."""

@@ -7,9 +7,6 @@ from challenge.teams.models import Team
 from challenge.uploads.models import Upload
 from scoring.methods.catalogue import METHODS
 
-ENTER_CONTROLS = "enter-controls"
-"""The kind of job that makes the controls' submissions."""
-
 
 class Submission(Stateful):
     """A team's file in one round; or a control, which has neither and takes part in every round."""

@@ -10,7 +10,7 @@ from challenge.challenges.models import Round
 from challenge.refusal import Refused
 from challenge.submissions.models import Submission
 from challenge.teams.models import Team
-from challenge.web.times import with_zone
+from challenge.times import with_zone
 
 FREE = (Submission.State.REFUSED, Submission.State.FAILED)
 # Files that cost no quota need a limit of their own.

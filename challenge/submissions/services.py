@@ -11,15 +11,14 @@ from django.utils import timezone
 from challenge.accounts.mail import notify
 from challenge.accounts.models import User
 from challenge.audit.log import record
-from challenge.challenges.models import Challenge, Round
+from challenge.challenges.models import Round
+from challenge.challenges.signals import entries_changed
 from challenge.refusal import Refused
-from challenge.results.boards import request_refresh
 from challenge.storage.files import plain_file_name
 from challenge.submissions.budgets import make_room
-from challenge.submissions.controls import queue_controls
 from challenge.submissions.models import Submission
 from challenge.submissions.quota import round_to_submit_to
-from challenge.submissions.scoring import queue_scoring, score_again
+from challenge.submissions.signals import submission_accepted
 from challenge.teams.models import Team
 from challenge.teams.services import team_addresses
 from challenge.uploads import services as uploads
@@ -108,7 +107,7 @@ def complete_upload(upload: Upload, last: Received) -> Submission:
     def queue() -> None:
         if not submission.move(Submission.State.QUEUED):
             raise uploads.Overtaken
-        queue_scoring(submission)
+        submission_accepted.send(Submission, submission=submission)
 
     try:
         uploads.append(upload, last.file, queue)
@@ -178,7 +177,7 @@ def choose(submission: Submission, actor: User, chosen: bool) -> None:
             raise Refused("Only a scored submission that is not withdrawn can count.")
         round_.submissions.filter(team=submission.team).update(chosen=False)
         submission.chosen = chosen
-        request_refresh(submission.challenge)
+        entries_changed.send(Submission, challenge=submission.challenge)
 
 
 def withdraw(submission: Submission, actor: User) -> None:
@@ -186,7 +185,7 @@ def withdraw(submission: Submission, actor: User) -> None:
         if submission.withdrawn_at:
             raise Refused("This submission is withdrawn already.")
         submission.withdrawn_at = timezone.now()
-        request_refresh(submission.challenge)
+        entries_changed.send(Submission, challenge=submission.challenge)
 
 
 def describe(submission: Submission, actor: User, **texts: str) -> None:
@@ -208,19 +207,6 @@ def refund(submission: Submission, actor: User) -> None:
         submission.refunded = True
 
 
-def rescore(challenge: Challenge, actor: User) -> None:
-    """Try failed submissions again, and fill in missing results. No result is ever removed."""
-    with challenge.locked():
-        for submission in challenge.submissions.filter(state=Submission.State.FAILED):
-            # The team was told that this one cost no quota.
-            submission.move(Submission.State.QUEUED, problem="", refunded=True)
-            queue_scoring(submission)
-        if challenge.published:
-            queue_controls(challenge)
-        score_again(challenge)
-        record(challenge, actor, "rescored the challenge")
-
-
 def disqualify(team: Team, actor: User, reason: str) -> None:
     """An empty reason reinstates the team."""
     challenge, verb = team.challenge, "disqualified" if reason else "reinstated"
@@ -231,4 +217,4 @@ def disqualify(team: Team, actor: User, reason: str) -> None:
         notify(
             team_addresses(challenge, team), f"{challenge}: {team} was {verb}", reason, "team", challenge.slug, team.pk
         )
-        request_refresh(challenge)
+        entries_changed.send(Submission, challenge=challenge)

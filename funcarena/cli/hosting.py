@@ -9,12 +9,13 @@ import click
 lazy import httpx
 lazy from django.conf import settings
 
-from challenge.startup import load_django, prepare_site
+from challenge.hosting.upgrade import prepare_site
+from challenge.startup import load_django
 from funcarena.cli import parameters
 from funcarena.cli.site import LOOPBACK
 from scoring.errors import InputError
-lazy from challenge.celery import app
 lazy from challenge.hosting.backup import restore_backup, write_backup
+lazy from challenge.jobs.celery_worker import app
 lazy from challenge.jobs.models import Queue
 lazy from challenge.jobs.pulse import machines_on_duty
 lazy from challenge.jobs.worker import lanes_of, start_polling, start_sweeping, start_tidying

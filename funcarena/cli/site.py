@@ -11,16 +11,16 @@ import click
 lazy from django.conf import settings
 
 from challenge.home import home_folder
-from challenge.startup import prepare_site
+from challenge.hosting.upgrade import prepare_site
 from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from challenge.accounts.services import setup_link
-lazy from challenge.challenges.local import publish_folder
 lazy from challenge.demo.fill import fill_site
 lazy from challenge.jobs.models import Queue
 lazy from challenge.jobs.pulse import machines_on_duty
 lazy from challenge.jobs.worker import start_polling, start_sweeping, start_tidying, stop_loops
 lazy from challenge.processes import start_child
+lazy from challenge.workflows.folders import publish_folder
 
 LOOPBACK = "127.0.0.1"
 # Where the site was last served, so that `publish` can link to it.

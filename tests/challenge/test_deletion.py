@@ -13,13 +13,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from challenge.audit.models import Event
 from challenge.challenges.archives import open_built, unpacked
-from challenge.challenges.local import publish_folder
 from challenge.challenges.models import Challenge
 from challenge.home import remove_leftovers
 from challenge.reports.curation import give_verdict
-from challenge.reports.making import drop_old_reports
+from challenge.reports.jobs import drop_old_reports
 from challenge.storage.files import store_by_content, stored_names
 from challenge.storage.models import Discarded
+from challenge.workflows.folders import publish_folder
 from tests.challenge.world import World, remove_all_discarded, run_jobs
 
 SITE_WIDE = {"accounts", "audit", "jobs", "storage"}
@@ -48,7 +48,7 @@ def test_the_administrator_deletes_a_challenge_with_every_row_and_file(own_stora
     give_verdict(challenge, world.curator, "gene", "term", "unknown", "")
     challenge.studies.create(name="gold", state="failed").analyses.create(kind="petite", state="failed")
     world.close()
-    challenge.reports.create(problem="Failed").evidence.create(term="term")
+    challenge.reports.create(state="failed", problem="Failed").evidence.create(term="term")
     assert {name.partition("/")[0] for name in files()} == {
         "builds",
         "releases",
@@ -116,11 +116,11 @@ def test_an_export_is_deleted_even_while_it_is_written(own_storage, world):
 
 def test_only_the_latest_finished_report_stays(world):
     reports = world.challenge.reports
-    reports.create(archive="old").evidence.create(term="term", archive="drawing")
-    reports.create(problem="Failed")
+    reports.create(state="done", archive="old").evidence.create(term="term", archive="drawing")
+    reports.create(state="failed", problem="Failed")
     drop_old_reports()
     assert reports.count() == 2
-    newer = reports.create(archive="new")
+    newer = reports.create(state="done", archive="new")
     drop_old_reports()
     assert list(reports.all()) == [newer]
     assert set(Discarded.objects.values_list("stored_name", flat=True)) == {"old", "drawing"}

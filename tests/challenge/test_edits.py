@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from challenge.accounts.models import NamedToken
-from challenge.challenges import rounds
-from challenge.console.round_actions import DeleteRound, EditRound
+from challenge.pages.console.round_actions import DeleteRound, EditRound
 from challenge.refusal import Refused
+from challenge.workflows import rounds
 from tests.challenge.world import Form
 
 JULY = datetime(2030, 7, 1, 17, tzinfo=UTC)

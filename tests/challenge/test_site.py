@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import call_command
 
-from challenge.web.templatetags.site import percent
+from challenge.web.tags import percent
 
 
 @pytest.mark.django_db

@@ -15,8 +15,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from challenge.accounts.services import create_token, create_verified_user
-from challenge.challenges import services as challenges
-from challenge.challenges.local import publish_folder
 from challenge.jobs.models import Job
 from challenge.jobs.runner import Outcome, claim, finish
 from challenge.jobs.tasks import find_task
@@ -28,6 +26,8 @@ from challenge.submissions.services import submit_file
 from challenge.teams import services as teams
 from challenge.teams.models import Role
 from challenge.uploads.receiving import Received
+from challenge.workflows import challenges
+from challenge.workflows.folders import publish_folder
 
 PASSWORD = "correct horse battery"
 PEOPLE = ("administrator", "organizer", "curator", "captain", "teammate", "rival", "outsider")

@@ -18,8 +18,10 @@ SETTINGS = re.compile(r"FUNCARENA_|DJANGO_|AWS_|(DATABASE|REDIS|EMAIL)_URL")
 TUS = {"Tus-Resumable": "1.0.0"}
 MAKE_PEOPLE = """
 import sys
-from challenge.startup import prepare_site
-prepare_site()
+from django.core.management import call_command
+from challenge.startup import load_django
+load_django()
+call_command("migrate", verbosity=0)
 from challenge.accounts.models import User
 from challenge.accounts.services import create_token
 from allauth.account.models import EmailAddress

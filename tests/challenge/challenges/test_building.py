@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from anonymize.config import read_config
 from anonymize.designs.build import build
-from challenge.challenges.local import publish_folder
 from challenge.refusal import Refused
+from challenge.workflows.folders import publish_folder
 from tests.challenge.world import World
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core import mail
 from django.utils import timezone
 
-from challenge.web.times import with_zone
+from challenge.times import with_zone
 
 
 def later(days):

@@ -147,3 +147,11 @@ def test_scoring_and_its_mail_need_no_page_addresses(world, settings):
     run_jobs(lane__in=["scoring", "results"])
     assert world.round.results_shown_at
     assert Job.objects.filter(kind="send-mail").count() == 5
+
+
+def test_a_job_waits_for_an_equal_one_that_is_running(job):
+    claim(job)
+    TASK.enqueue(7, "Again")
+    assert next_job(TASK.lane) is None
+    finish(job, Outcome())
+    assert next_job(TASK.lane).label == "Again"

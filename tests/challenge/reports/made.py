@@ -10,8 +10,8 @@ import numpy as np
 
 from anonymize.config import AnnotationRules
 from challenge.challenges.archives import pack
-from challenge.reports.making import fingerprint
-from challenge.reports.reading import FOLDER
+from challenge.reports.folders import FOLDER
+from challenge.reports.jobs import fingerprint
 from scoring.methods.catalogue import run_method
 from scoring.report.browser import Browser
 from scoring.report.entries import entries_of_files
@@ -36,6 +36,8 @@ def _archives(built):
 def add_report(world):
     """Gives the world `report`, `browser`, and a `term` with its `evidence`."""
     world.browser, world.term, report, evidence = _archives(world.built)
-    world.report = world.challenge.reports.create(archive=report, fingerprint=fingerprint(world.challenge))
-    world.evidence = world.report.evidence.create(term=world.term, archive=evidence)
+    world.report = world.challenge.reports.create(
+        state="done", archive=report, fingerprint=fingerprint(world.challenge)
+    )
+    world.evidence = world.report.evidence.create(term=world.term, state="done", archive=evidence)
     return world

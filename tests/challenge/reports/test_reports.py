@@ -14,9 +14,9 @@ from scipy.stats import hypergeom
 from challenge.audit.models import Event
 from challenge.challenges.models import Challenge
 from challenge.jobs.models import Job
+from challenge.pages.reports.tags import cited
 from challenge.reports.curation import confirmed_genes, precision_range
-from challenge.reports.making import _counted, write_evidence, write_report
-from challenge.reports.templatetags.reports import cited
+from challenge.reports.jobs import _counted, write_evidence, write_report
 from challenge.results.boards import refresh_boards
 from tests.challenge.reports.made import add_report
 from tests.challenge.world import run_jobs
@@ -271,7 +271,7 @@ def test_a_reader_can_ask_for_only_a_few_drawings(reported, monkeypatch):
     assert not reported.report.evidence.filter(term=terms[5]).exists()
     reported.post("rival", f"evidence/{terms[5]}/")
     Job.objects.update(state="done")
-    monkeypatch.setattr("challenge.reports.making.DRAWINGS_A_DAY", 5)
+    monkeypatch.setattr("challenge.reports.jobs.DRAWINGS_A_DAY", 5)
     assert "a day" in reported.post("outsider", f"evidence/{terms[6]}/", 429)["detail"]
 
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 from challenge.accounts.models import User
 from challenge.audit.models import Event
 from challenge.results import boards
+from challenge.results.scoring import score
 from challenge.submissions.models import Submission
-from challenge.submissions.scoring import score
 from challenge.teams.services import create_team
 
 

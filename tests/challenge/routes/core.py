@@ -4,11 +4,11 @@ import tomli_w
 from django.core.files.base import ContentFile
 
 from challenge.accounts.services import create_token
-from challenge.challenges.services import announce
 from challenge.jobs.pulse import DUTIES, beat
-from challenge.results.export import request_export
 from challenge.storage.files import store_anew
 from challenge.teams.models import Role
+from challenge.workflows.challenges import announce
+from challenge.workflows.export import request_export
 from tests.challenge.routes.stages import (
     CAPTAINS,
     COMPETITORS,
@@ -131,6 +131,7 @@ ACCESS = {
         delete-page announce delete-announcement export build-from-form build-from-toml add-snapshot
         add-round edit-round close-round delete-round invite cancel-invitation remove-organizer
         disqualify reinstate refund rescore delete-draft delete-snapshot delete-export confirm-snapshot
+        issue-correction api:IssueCorrection
         api:DeleteDraft api:DeleteSnapshot api:DeleteExport api:ConfirmSnapshot
         api:Builds api:BuildReview api:IdenticalUploads api:People api:Invitations api:Jobs api:Audit
         api:Exports api:ExportFile api:EditChallenge api:Publish api:RevealSet api:RevealChallenge api:EditPage

@@ -3,6 +3,7 @@
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from challenge.storage.tables import store_tables
 from challenge.studies import store
 from scoring.core.standard import Standard
 from scoring.formats.tables import OutputTable
@@ -19,7 +20,7 @@ def prepare(world, stage):
         kind="methods",
         state="done",
         notes=[first],
-        tables=store.store_tables({"candidates": OutputTable(["gene"], [[first]])}),
+        tables=store_tables({"candidates": OutputTable(["gene"], [[first]])}),
         figures={"plates.svg": default_storage.save("studies/plates.svg", ContentFile(f"<svg>{first}</svg>".encode()))},
     )
     assay = study.analyses.create(kind="petite", state="failed")

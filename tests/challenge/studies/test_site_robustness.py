@@ -10,10 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from challenge.jobs.models import Job
-from challenge.results.export import request_export
 from challenge.results.models import Board
-from challenge.studies import robustness
-from challenge.studies.models import Robustness
+from challenge.robustness import measuring as robustness
+from challenge.robustness.models import Robustness
+from challenge.workflows.export import request_export
 from scoring.robustness.experiment import RobustnessExperiment
 from tests.challenge.world import remove_all_discarded
 

@@ -11,11 +11,11 @@ from anonymize.config import GoldStandard, validate
 from anonymize.sets.knowledge import Knowledge
 from anonymize.sets.standards import read_attached, write_attached
 from anonymize.simulate.assays import petite_counts
-from challenge.challenges.local import publish_folder
 from challenge.jobs.models import Job
 from challenge.reports.curation import give_verdict
 from challenge.results.boards import request_refresh
 from challenge.studies.models import Analysis, Study
+from challenge.workflows.folders import publish_folder
 from scoring.built.private import BuiltChallenge, write_manifest
 from scoring.formats.tables import OutputTable
 from tests.challenge.world import remove_all_discarded

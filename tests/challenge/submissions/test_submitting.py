@@ -7,10 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from challenge.refusal import Refused
+from challenge.results.scoring import score
 from challenge.storage.folder import DurableStorage
 from challenge.submissions.models import Submission
 from challenge.submissions.quota import REFUSALS_AN_HOUR, quota_of
-from challenge.submissions.scoring import score
 from challenge.submissions.services import drop_abandoned
 from challenge.uploads.models import Upload
 

@@ -3,8 +3,8 @@
 import pytest
 
 from challenge.accounts.services import create_verified_user
-from challenge.challenges.local import publish_folder
 from challenge.refusal import Refused
+from challenge.workflows.folders import publish_folder
 from tests.challenge.world import PASSWORD, World
 
 

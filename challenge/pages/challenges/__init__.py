@@ -1,0 +1,1 @@
+"""What introduces a challenge."""

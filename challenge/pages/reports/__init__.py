@@ -1,0 +1,1 @@
+"""The report, curation and the browser for predictions."""

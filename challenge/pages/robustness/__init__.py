@@ -1,0 +1,1 @@
+"""How firm a leaderboard's order is."""

@@ -1,0 +1,1 @@
+"""Uploading, and a submission's receipt."""

@@ -1,0 +1,1 @@
+"""Teams, and a team's own page."""

@@ -1,0 +1,1 @@
+"""How far each leaderboard's order survives when known annotations are hidden."""

@@ -1,0 +1,1 @@
+"""What spans several subjects: building, scheduling, publishing, exporting and deleting."""
