@@ -107,6 +107,7 @@ def _write_texts(challenge: Challenge, places: dict[Submission, str], folder: Pa
         ("gene", "term", "mark", "reference", "note", "given_by"),
         challenge.verdicts.select_related("curator"),
     )
+    table("corrections.tsv", ("created_at", "scorer_version", "reason"), challenge.corrections.all())
     folders = {place.partition("/")[0] for place in places.values()}
     controls = " controls/*" * ("controls" in folders)
     commands = (

@@ -1,10 +1,7 @@
 import sys
-from pathlib import Path
 
-import httpx
 import pytest
 
-from tests.stack.services import Process, listening, wait_for
 from tests.stack.site import ROOT, Site, play
 
 pytestmark = pytest.mark.stack
@@ -60,30 +57,3 @@ def test_the_deployment_check_is_clean(tmp_path):
     assert "no issues" in site.run(
         "check", "--deploy", "--fail-level", "WARNING", program=(sys.executable, ROOT / "manage.py")
     )
-
-
-@pytest.mark.parametrize("way", ["git", "wheel"])
-def test_installed_outside_the_checkout(tmp_path, sources, way):
-    uv, site = Path(sys.executable).with_name("uv"), Site(tmp_path)
-    del site.env["PYTHONPATH"]
-    site.run("venv", "--python", sys.executable, "venv", program=[uv])
-    package = f"git+file://{ROOT}"
-    if way == "wheel":
-        site.run("build", "--wheel", "--out-dir", ".", ROOT, program=[uv])
-        package = next(tmp_path.glob("*.whl"))
-    site.run("pip", "install", "--python", "venv", "-c", ROOT / "constraints.txt", package, program=[uv])
-    installed = [tmp_path / "venv/bin/funcarena"]
-    site.run("build", sources, "--out", "built", program=installed)
-    site.run("predict", "straw-man", "built/release", "--out", "p.tsv", program=installed)
-    assert "held-out: 72 genes" in site.run("score", "built", "p.tsv", "--out", "results", program=installed)
-    log = tmp_path / "demo.log"
-    demo = Process(
-        [*installed, "demo", "--port", site.port], log, lambda: listening(site.port), env=site.env, cwd=tmp_path
-    )
-    try:
-        wait_for(lambda: "Ctrl-C" in log.read_text() or demo.process.poll() is not None, "the demo", 300)
-        assert "▲" in httpx.get(f"{site.url}/challenges/finished/leaderboard/", follow_redirects=True).text
-        assert httpx.get(f"{site.url}/static/board.css").status_code == 200
-    finally:
-        demo.process.terminate()
-        demo.process.wait()

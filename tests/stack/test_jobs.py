@@ -46,7 +46,9 @@ def copy_with_a_new_scorer(folder):
     return folder
 
 
-def test_a_new_scorer_rescores_every_entry_when_the_site_starts(tmp_path, services, built, entry_file):
+def test_a_new_scorer_rescores_every_entry_when_the_site_starts_and_a_correction_shows_it(
+    tmp_path, services, built, entry_file
+):
     def mean_aucs():
         return {name: standings[-1]["mean_auc"] for name, standings in organizer.standings().items()}
 
@@ -61,6 +63,8 @@ def test_a_new_scorer_rescores_every_entry_when_the_site_starts(tmp_path, servic
         site.serve()
         site.start("worker")
         assert {job["state"] for job in organizer.finished_jobs()} == {"done"}
-        assert len(before) == 4
+        assert (len(before), mean_aucs()) == (4, before)
+        organizer.post("sim/corrections/", reason="Every measure was twice too large")
+        organizer.finished_jobs()
         assert mean_aucs() == pytest.approx({name: auc / 2 for name, auc in before.items()})
         assert organizer.rows("sim/submissions/") == submissions

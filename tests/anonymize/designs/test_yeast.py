@@ -13,7 +13,8 @@ from scoring.errors import InputError
 from scoring.measures.per_term.results import measure
 from scoring.methods.catalogue import run_method
 
-pytestmark = pytest.mark.xdist_group("yeast")
+# With the browser test of yeast, so that it is built once.
+pytestmark = [pytest.mark.stack, pytest.mark.xdist_group("yeast")]
 
 
 def test_pairs_before_and_after_propagation(yeast):

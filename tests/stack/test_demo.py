@@ -1,13 +1,17 @@
-"""Crawl the demo, and check one page of each kind."""
+"""Install the wheel outside the checkout, run its demo, and check one page of each kind."""
 
 import re
+import sys
+from pathlib import Path
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve
 
-from tests.stack.site import Site
+from tests.stack.services import wait_for
+from tests.stack.site import ROOT, Site
 from tests.stack.visitor import Visitor
 
 pytestmark = [pytest.mark.stack, pytest.mark.xdist_group("demo")]
@@ -15,12 +19,53 @@ VIEWS = (("light", 1280), ("dark", 390))
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("demo")) as site:
+def installed(tmp_path_factory):
+    uv, site = [Path(sys.executable).with_name("uv")], Site(tmp_path_factory.mktemp("demo"))
+    del site.env["PYTHONPATH"]
+    site.run("venv", "--python", sys.executable, "venv", program=uv)
+    site.run("build", "--wheel", "--out-dir", ".", ROOT, program=uv)
+    site.wheel = next(site.folder.glob("*.whl"))
+    site.run(
+        "pip",
+        "install",
+        "--python",
+        "venv",
+        "--compile-bytecode",
+        "-c",
+        ROOT / "constraints.txt",
+        site.wheel,
+        program=uv,
+    )
+    site.program = [site.folder / "venv/bin/funcarena"]
+    return site
+
+
+@pytest.fixture(scope="module")
+def demo(installed):
+    with installed as site:
         site.env["TMPDIR"] = str(site.folder)
         site.web = site.start("demo", "--port", site.port)
-        site.printed_link("Ctrl-C")
+        wait_for(lambda: "Ctrl-C" in site.web.log.read_text() or site.web.process.poll() is not None, "the demo", 400)
+        assert site.web.process.poll() is None, site.web.log.read_text()
         yield site
+
+
+def test_the_wheel_holds_only_the_four_packages(installed):
+    with ZipFile(installed.wheel) as wheel:
+        names = wheel.namelist()
+    assert {name.partition("/")[0] for name in names if "dist-info" not in name} == {
+        "anonymize",
+        "challenge",
+        "funcarena",
+        "scoring",
+    }
+    assert "funcarena/py.typed" in names
+
+
+def test_the_installed_command_builds_and_scores(installed, sources):
+    installed.run("build", sources, "--out", "built")
+    installed.run("predict", "straw-man", "built/release", "--out", "p.tsv")
+    assert "held-out: 72 genes" in installed.run("score", "built", "p.tsv", "--out", "results")
 
 
 def sign_in_by_keyboard(visitor, role):
