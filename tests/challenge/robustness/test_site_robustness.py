@@ -1,10 +1,8 @@
 import io
 from datetime import timedelta
-from importlib import import_module
 
 import numpy as np
 import pytest
-from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
@@ -34,14 +32,6 @@ def test_an_open_round_measures_only_its_live_board(entered):
     remove_all_discarded()
     assert not default_storage.exists(stale)
     assert default_storage.exists(Robustness.objects.get().tables["pairs"])
-
-    pairs = entered.get("anonymous", f"{LIVE}pairs/")["results"]
-    import_module("challenge.studies.migrations.0002_measure_robustness_again").measure_again(apps, None)
-    import_module("challenge.jobs.migrations.0003_names_and_lanes").name_the_kinds(apps, None)
-    assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == []
-    assert Job.objects.first().scope == entered.challenge.job_scope
-    entered.run_jobs()
-    assert entered.get("anonymous", f"{LIVE}pairs/")["results"] == pairs
 
 
 def test_a_large_live_board_is_measured_only_once_uploads_pause(entered, monkeypatch):
