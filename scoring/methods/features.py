@@ -3,20 +3,32 @@
 import numpy as np
 from scipy import sparse
 
-from scoring.built.datasets import names_of_kind, read_properties
 from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.sparse import Sparse
+from scoring.errors import InputError
 
 
-def all_properties(release: Release) -> Sparse:
-    """Genes × the properties of every such data set, side by side."""
-    sets = [read_properties(release, name) for name in names_of_kind(release, "properties")]
-    return sparse.csr_array(sparse.hstack([sparse.csr_array((len(release.genes), 0)), *sets]))
+def check_setting(name: str, value: object, valid: bool, allowed: str) -> None:
+    if not valid:
+        raise InputError(f"the setting {name} must be {allowed}, not {value!r}")
+
+
+def check_count(name: str, value: object) -> None:
+    check_setting(name, value, isinstance(value, int | np.integer) and bool(value > 0), "a whole number above 0")
+
+
+def side_by_side(release: Release, parts: list[Sparse]) -> Sparse:
+    """Genes × the columns of all parts, of which there may be none."""
+    return sparse.csr_array(sparse.hstack([sparse.csr_array((len(release.genes), 0)), *parts]))
 
 
 def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
     return sparse.csr_array(sparse.diags_array(factors) @ matrix)
+
+
+def scale_columns(matrix: Sparse, factors: Floats) -> Sparse:
+    return sparse.csr_array(matrix.multiply(factors[None]))
 
 
 def inverse(values: Floats) -> Floats:

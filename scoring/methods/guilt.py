@@ -1,64 +1,80 @@
 """Guilt by association on one data set: sum the links to a gene's annotated neighbours."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from scoring.built.datasets import read_labels, read_matrix, read_network, read_properties
 from scoring.built.release import Release
-from scoring.core.arrays import Floats
+from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sparse import Sparse
-from scoring.methods.features import centred
+from scoring.methods.features import check_setting
+from scoring.methods.similarities import correlation_without_gaps
 from scoring.threads import threaded_map
 
 LEAST_CORRELATION = 0.5
 # Any two points lie on a line, so r needs a third to mean anything.
 LEAST_SHARED_COLUMNS = 3
-CELLS_AT_ONCE = 1 << 21
+GENES_AT_ONCE, NEIGHBOURS_AT_ONCE = 512, 256
 
 
-def predict(release: Release, data: str) -> Floats:
-    sums = neighbour_sums(release, data)
-    return sums / (1 + sums)
+def predict(release: Release, *, data: str, least_correlation: float = LEAST_CORRELATION) -> Floats:
+    """A link counts 1 for an edge, 1 for each shared property, or Pearson's r. A sum s scores s / (1 + s).
+
+    Args:
+        data: The name of the data set.
+        least_correlation: In a matrix, two genes are neighbours if their r is above this.
+    """
+    check_setting("data", data, data in release.data_kinds, f"one of {', '.join(release.data_kinds)}")
+    check_setting("least_correlation", least_correlation, 0 <= least_correlation < 1, "at least 0 and under 1")
+    sums = sums_and_coverage(release, data, np.arange(len(release.genes)), least_correlation)[0]
+    sums /= 1 + sums
+    return sums
 
 
-def neighbour_sums(release: Release, data: str) -> Floats:
+def sums_and_coverage(
+    release: Release, data: str, wanted: Ints, least_correlation: float = LEAST_CORRELATION
+) -> tuple[Floats, Bools]:
+    """Genes × terms, right at least for the wanted genes; and which of all genes have an annotated neighbour."""
     labels = read_labels(release)
-    sums: Floats
     match release.data_kinds[data]:
         case "network":
             edges = read_network(release, data)
-            edges.data[:] = 1
-            sums = (edges @ labels).toarray()
+            sums = (csr_array((np.ones(edges.nnz), edges.indices, edges.indptr), edges.shape) @ labels).toarray()
         case "properties":
             properties = read_properties(release, data)
             own = labels.multiply(properties.sum(axis=1)[:, None])
             sums = (properties @ (properties.T @ labels) - own).toarray()
         case _:
-            sums = _correlation_sums(read_matrix(release, data), labels)
-    return sums
+            return _correlation_sums(read_matrix(release, data), labels, wanted, least_correlation)
+    return sums, np.asarray(sums.any(axis=1))
 
 
-def _correlation_sums(values: Floats, labels: Sparse) -> Floats:
-    annotated = np.flatnonzero((labels.sum(axis=1) > 0) & ~np.isnan(values).all(axis=1))
-    by_term, step = labels[annotated].T.tocsr(), max(CELLS_AT_ONCE // max(len(annotated), 1), 1)
+def _correlation_sums(values: Floats, labels: Sparse, wanted: Ints, least: float) -> tuple[Floats, Bools]:
+    correlation = correlation_without_gaps(values, LEAST_SHARED_COLUMNS)
+    measured = np.flatnonzero(~np.isnan(values).all(axis=1))
+    annotated = np.intersect1d(measured, labels.nonzero()[0])
+    by_term, batches = labels[annotated].T.tocsr(), _split(annotated, NEIGHBOURS_AT_ONCE)
+    sums, covered = np.zeros(labels.shape), np.zeros(len(values), bool)
 
-    def sums(start: int) -> Floats:
+    def links(neighbours: Ints, genes: Ints) -> Floats:
         # Rounded, or an r of exactly 0.5 would fall on either side by chance, and equal ones would not tie.
-        r = correlations(values[annotated], values[start : start + step]).round(12)
-        r[annotated[:, None] == np.arange(start, start + r.shape[1])] = 0
-        block: Floats = (by_term @ np.where(r > LEAST_CORRELATION, r, 0)).T
-        return block
+        r = correlation(neighbours, genes).round(12)
+        return np.where((r > least) & (neighbours[:, None] != genes), r, 0)
 
-    return np.vstack(list(threaded_map(sums, range(0, len(values), step))))
+    def score(genes: Ints) -> None:
+        found = np.vstack([links(neighbours, genes) for neighbours in batches])
+        sums[genes], covered[genes] = np.asarray(by_term @ found).T, found.any(axis=0)
+
+    def search(genes: Ints) -> None:
+        # Correlating all pairs takes long, and a gene that is not wanted needs only its first neighbour.
+        for neighbours in batches:
+            covered[genes] = links(neighbours, genes).any(axis=0)
+            genes = genes[~covered[genes]]
+
+    for work, genes in ((score, np.intersect1d(measured, wanted)), (search, np.setdiff1d(measured, wanted))):
+        list(threaded_map(work, _split(genes, GENES_AT_ONCE)))
+    return sums, covered
 
 
-def correlations(first: Floats, second: Floats) -> Floats:
-    """Pearson's r between the rows of two arrays, over the columns that both have; 0 if undefined."""
-    (x, has_x), (y, has_y) = centred(first), centred(second)
-    shared = has_x @ has_y.T
-    sum_x, sum_y = x @ has_y.T, has_x @ y.T
-    squares_x, squares_y = shared * ((x * x) @ has_y.T), shared * (has_x @ (y * y).T)
-    spread_x, spread_y = squares_x - sum_x**2, squares_y - sum_y**2
-    defined = (shared >= LEAST_SHARED_COLUMNS) & (spread_x > 1e-12 * squares_x) & (spread_y > 1e-12 * squares_y)
-    scale = np.sqrt(spread_x * spread_y, where=defined, out=np.ones(shared.shape))
-    pearson: Floats = np.where(defined, (shared * (x @ y.T) - sum_x * sum_y) / scale, 0)
-    return pearson
+def _split(genes: Ints, size: int) -> list[Ints]:
+    return np.split(genes, range(size, len(genes), size))

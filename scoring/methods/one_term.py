@@ -12,6 +12,7 @@ from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats
 from scoring.errors import InputError
 from scoring.methods import relations
+from scoring.methods.similarities import has_profile, unit_profiles
 from scoring.methods.spell import BalancedExpression, spell_scores
 
 BIOPIXIE, MEFIT, SPELL, ENSEMBLE = "biopixie", "mefit", "spell", "ensemble"
@@ -51,7 +52,7 @@ class TermMethods:
         matrices = [self._matrices[name] for name in self.expression]
         links = relations.connectivity(list(map(relations.correlation_evidence, matrices)), known, negative)
         ratio = (links.to_known / (known.sum() - known)) / (links.to_all / (len(known) - 1))
-        measured = np.any([relations.has_profile(relations.unit_rows(values)) for values in matrices], axis=0)
+        measured = np.any([has_profile(unit_profiles(values)) for values in matrices], axis=0)
         return np.where(measured, ratio, np.nan)
 
     def rank_with_all(self, known: Bools, negative: Bools) -> dict[str, Floats]:

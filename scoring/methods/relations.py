@@ -3,7 +3,7 @@
 Pairs are only ever looked at for a block of genes, so memory grows with the genes and not with their square.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +12,14 @@ from scipy.sparse import csr_array
 
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sparse import Sparse
-from scoring.methods.features import centred, inverse
+from scoring.methods.features import scale_columns
+from scoring.methods.similarities import blocks, has_profile, rarity, unit_profiles
 from scoring.threads import threaded_map
 
-CELLS_AT_ONCE = 1 << 19
 PRIOR = 0.05
 # In standard deviations of a data set's correlations.
 CORRELATION_EDGES = (-1.5, -0.5, 0.5, 1.5, 2.5, 3.5)
-# In nats: a property that one gene in 20 has counts 3.
+# In nats.
 RARITY_EDGES = (1, 3, 5, 8)
 BINS = 8
 NOT_MEASURED = BINS - 1
@@ -36,26 +36,8 @@ class Connectivity(NamedTuple):
     to_all: Floats
 
 
-def blocks(genes: Ints, width: int) -> Iterator[Ints]:
-    step = max(CELLS_AT_ONCE // width, 1)
-    return (genes[start : start + step] for start in range(0, len(genes), step))
-
-
-def unit_rows(values: Floats) -> Floats:
-    """Rows whose dot products are Pearson's r. A gap counts as the gene's mean; a row without spread is 0."""
-    deviations = centred(values)[0]
-    lengths = np.linalg.norm(deviations, axis=1)
-    flat = lengths <= 1e-12 * np.linalg.norm(np.nan_to_num(values), axis=1)
-    unit: Floats = deviations * inverse(np.where(flat, 0, lengths))[:, None]
-    return unit
-
-
-def has_profile(unit: Floats) -> Bools:
-    return np.asarray(unit.any(axis=1))
-
-
 def correlation_evidence(values: Floats) -> Evidence:
-    unit = unit_rows(values)
+    unit = unit_profiles(values)
     measured = has_profile(unit)
     count = int(measured.sum())
     pairs = max(count * (count - 1), 1)
@@ -82,8 +64,7 @@ def network_evidence(edges: Sparse) -> Evidence:
 
 def property_evidence(properties: Sparse) -> Evidence:
     """Nothing shared, or how rare the shared properties are in sum."""
-    rarity = np.log(properties.shape[0] / np.maximum(properties.sum(axis=0), 1))
-    weighted = csr_array(properties.multiply(rarity[None]).T)
+    weighted = scale_columns(properties, rarity(properties)).T.tocsr()
     return lambda genes: _binned(properties[genes] @ weighted, np.array(RARITY_EDGES, float))
 
 

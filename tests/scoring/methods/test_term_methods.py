@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from scoring.built.datasets import read_matrix, read_network
 from scoring.core.version_labels import VersionLabels
-from scoring.methods import relations
+from scoring.methods import relations, similarities
 from scoring.methods.one_term import TermMethods, ensemble, hypergeometric_scores
 from scoring.methods.spell import BalancedExpression, spell_scores
 from scoring.studies.derive import released_standard
@@ -54,7 +54,7 @@ def probabilities(all_bins, known, negative):
 
 def test_blocks_give_what_the_whole_matrix_would(task, monkeypatch):
     release, _, (known, negative) = task
-    monkeypatch.setattr(relations, "CELLS_AT_ONCE", 20_000)
+    monkeypatch.setattr(similarities, "CELLS_AT_ONCE", 20_000)
     values, edges = read_matrix(release, "expression"), read_network(release, "interactions")
     r = np.corrcoef(np.where(np.isnan(values), np.nanmean(values, axis=1)[:, None], values))
     pairs = r[np.triu_indices(len(r), 1)]
@@ -124,7 +124,7 @@ def test_the_published_ensemble_is_such_a_mean(shared_data):
 
 
 def test_memory_does_not_grow_with_the_square_of_the_genes(monkeypatch):
-    monkeypatch.setattr(relations, "CELLS_AT_ONCE", 1 << 14)
+    monkeypatch.setattr(similarities, "CELLS_AT_ONCE", 1 << 14)
     monkeypatch.setattr("scoring.threads.MOST_THREADS", 1)
 
     def peak(genes):
