@@ -12,9 +12,9 @@ from scoring.built.hierarchy import terms_by_branch
 from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints, Pairs
 from scoring.core.sets import EvaluationSet, SetKind
+from scoring.leaderboard.ranking import rank_entries
 from scoring.leaderboard.significance import wins_and_losses
-from scoring.leaderboard.uncertainty import ranks_by_value
-from scoring.measures.names import CAFA_MEASURES, LOWER_IS_BETTER, MEASURES, WINS
+from scoring.measures.names import CAFA_MEASURES, MEASURES, WINS
 from scoring.measures.per_gene.trials import measure_in_trials
 from scoring.measures.per_term import ties
 from scoring.measures.per_term.placement import Placement, place_positives
@@ -84,8 +84,6 @@ class HiddenPositiveTrials:
         by_name = dict(zip(names, np.stack(means, axis=2).round(12), strict=True))
         if rank_by in CAFA_MEASURES:
             by_name[rank_by] = np.column_stack([entry[rank_by][which] for entry in entries]).round(12)
-        if rank_by != WINS:
-            return TrialResults(ranks_by_value(by_name[rank_by] * (-1 if rank_by in LOWER_IS_BETTER else 1)), by_name)
 
         def balance(trial: int) -> Ints:
             own, terms = np.array([auc[trial] for auc in aucs]), scorable[trial]
@@ -93,8 +91,8 @@ class HiddenPositiveTrials:
             wins, losses = wins_and_losses(own[:, terms], *counts, self.release.test)
             return wins - losses
 
-        balances = np.array(list(threaded_map(balance, range(len(kept)))))
-        return TrialResults(ranks_by_value(balances - ranks_by_value(by_name["auc"]) / (len(entries) + 1)), by_name)
+        wins = {WINS: np.array(list(threaded_map(balance, range(len(kept)))), np.float64)} if rank_by == WINS else {}
+        return TrialResults(rank_entries(rank_by, by_name | wins), by_name)
 
     @cached_property
     def _pairs(self) -> Pairs:

@@ -1,6 +1,5 @@
 """Compare entries on one evaluation set, category by category."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,9 +12,11 @@ from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.categories import Category
 from scoring.core.sets import EvaluationSet, SetKind
+from scoring.leaderboard.ranking import rank_entries
+from scoring.leaderboard.resampled_measures import resampled_mean_aucs
+from scoring.leaderboard.resampling import central_range, defined, draw_genes
 from scoring.leaderboard.significance import beats, wins_and_losses
-from scoring.leaderboard.uncertainty import central_range, ranks_by_value, resampled_mean_aucs
-from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, merit_of, statistic_of
+from scoring.measures.names import ALL_TERMS, CAFA_MEASURES, LEAST_COVERAGE, MEASURES, WINS, statistic_of
 from scoring.measures.per_term.results import TermResults
 from scoring.threads import threaded_map
 
@@ -101,12 +102,9 @@ def leaderboard(release: Release, truth: EvaluationSet, entries: Mapping[str, Te
             return
         ranked = np.array([not row.partial for row in rows])
         if rivals := [row for row in rows if not row.partial]:
-            wins, losses = record(rows[0].category, tuple(np.flatnonzero(ranked).tolist())).tolist()
-            for row, won, lost in zip(rivals, wins, losses, strict=True):
-                row.wins, row.losses = won, lost
-            _rank(rivals, release.rank_by)
+            _add_ranks(rivals, release.rank_by, *record(rows[0].category, tuple(np.flatnonzero(ranked).tolist())))
         if resampled is not None:
-            _add_ranges(rows, ranked, resampled[index])
+            _add_ranges(rows, ranked, defined(resampled[index]))
 
     list(threaded_map(compare, range(len(inside))))
     return standings
@@ -149,31 +147,27 @@ def _cafa_statistics(results: TermResults, category: str) -> dict[str, float]:
     return {name: fmean(values) for name, values in zip(CAFA_MEASURES, zip(*rows, strict=True), strict=False)}
 
 
-def _rank(rivals: list[Standing], rank_by: str) -> None:
+def _add_ranks(rivals: list[Standing], rank_by: str, wins: Ints, losses: Ints) -> None:
+    values = {WINS: (wins - losses)[None].astype(np.float64)}
+    for name in {"auc", rank_by}:
+        if all(statistic_of(name) in row.statistics for row in rivals):
+            values[name] = np.array([[row.statistics[statistic_of(name)] for row in rivals]])
     # The training set has no CAFA measures, and is then ranked by wins.
-    by_wins = rank_by == WINS or any(statistic_of(rank_by) not in row.statistics for row in rivals)
-
-    def merit(row: Standing) -> tuple[float, ...]:
-        if by_wins:
-            return (row.wins or 0) - (row.losses or 0), row.statistics["mean_auc"]
-        return (merit_of(rank_by, row.statistics[statistic_of(rank_by)]),)
-
-    ordered = sorted(map(merit, rivals))
-    for row in rivals:
-        row.rank = len(ordered) - bisect_right(ordered, merit(row)) + 1
+    ranks = rank_entries(rank_by if rank_by in values else WINS, values)[0]
+    for row, own in zip(rivals, np.column_stack([ranks, wins, losses]).tolist(), strict=True):
+        row.rank, row.wins, row.losses = own
 
 
 def _resample(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> Floats:
     categories = [name for name in release.category_masks if name != ALL_TERMS]
     groups = np.array([categories.index(name) for name in release.term_categories])
     share_below = [results.share_below for results in entries.values()]
-    return resampled_mean_aucs(truth, share_below, groups, len(categories))
+    return resampled_mean_aucs(truth, share_below, groups, draw_genes(len(truth.genes)))
 
 
 def _add_ranges(rows: list[Standing], ranked: Bools, means: Floats) -> None:
-    means = means[~np.isnan(means[:, 0])]
     for row, low, high in zip(rows, *central_range(means), strict=True):
         row.auc_range = (float(low), float(high))
     rivals = [row for row in rows if not row.partial]
-    for row, best, worst in zip(rivals, *central_range(ranks_by_value(means[:, ranked])), strict=True):
+    for row, best, worst in zip(rivals, *central_range(rank_entries("auc", {"auc": means[:, ranked]})), strict=True):
         row.rank_range = (int(best), int(worst))

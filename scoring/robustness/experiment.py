@@ -14,8 +14,8 @@ from scoring.core.arrays import Bools, Ints, Pairs
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.documents.findings import Findings
 from scoring.formats.tables import OutputTable, read_columns
+from scoring.leaderboard.resampling import SEED
 from scoring.leaderboard.rescoring import HiddenPositiveTrials, PlacedEntry
-from scoring.leaderboard.uncertainty import SEED
 from scoring.measures.names import LEAST_COVERAGE, ranking_rule
 from scoring.robustness.pairs import (
     DRAWS,

@@ -16,8 +16,9 @@ from scoring.documents.figures import short
 from scoring.documents.findings import Findings
 from scoring.errors import InputError
 from scoring.formats.tables import OutputTable
-from scoring.leaderboard.list_uncertainty import resampled_auprcs
-from scoring.leaderboard.uncertainty import RESAMPLES, central_range, ranks_by_value
+from scoring.leaderboard.ranking import ranks_by_value
+from scoring.leaderboard.resampled_measures import resampled_auprcs
+from scoring.leaderboard.resampling import RESAMPLES, central_range, defined, draw_genes
 from scoring.measures.names import MEASURES
 from scoring.studies import curves, figures
 
@@ -143,20 +144,20 @@ class Comparison:
         return positives / (positives + negatives)
 
     def _bar(self, version: str) -> figures.Bars:
-        samples = self._resampled[version]
-        low, high = central_range(samples[~np.isnan(samples[:, 0])])
+        low, high = central_range(defined(self._resampled[version]))
         return figures.Bars(self.auprc[version], low, high, self._chance(version))
 
     @cached_property
     def _resampled(self) -> dict[str, Floats]:
-        return resampled_auprcs(self.scores.values(), self.labels, len(self.genes))
+        draws = draw_genes(len(self.genes), seed_each_batch=False)
+        return {name: resampled_auprcs(self.scores.values(), labels, draws) for name, labels in self.labels.items()}
 
     def _reversals(self) -> Iterator[list[Any]]:
         for pair in combinations(self.versions, 2):
             before, after = (self.auprc[version][:, None] - self.auprc[version] for version in pair)
             for led, other in np.argwhere((before > 0) & (after < 0)).tolist():
                 leads = np.column_stack([self._resampled[one][:, led] - self._resampled[one][:, other] for one in pair])
-                leads = leads[~np.isnan(leads).any(axis=1)]
+                leads = defined(leads)
                 ranges = np.column_stack([(before[led, other], after[led, other]), *central_range(leads)])
                 share = float(np.mean((leads[:, 0] > 0) & (leads[:, 1] < 0)))
                 yield [*pair, self.methods[led], self.methods[other], *ranges.ravel().tolist(), share]

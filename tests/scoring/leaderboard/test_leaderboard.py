@@ -2,9 +2,12 @@ import copy
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.stats import rankdata
 
-from scoring.leaderboard import uncertainty
+from scoring.leaderboard import resampling
+from scoring.leaderboard.ranking import rank_entries, ranks_by_value
 from scoring.leaderboard.standings import head_to_head, leaderboard
 from scoring.measures.per_term.results import measure
 
@@ -77,9 +80,9 @@ def test_head_to_head_adds_up_to_the_totals(built, truth, entry):
 def test_the_range_equals_resampling_genes_one_draw_at_a_time(built, truth, entry):
     results, pairs = entry(3), truth.scorable_positives(len(built.release.terms))
     means = []
-    for batch in range(uncertainty.RESAMPLES // uncertainty.RESAMPLES_AT_ONCE):
-        random = np.random.default_rng([uncertainty.SEED, batch])
-        for draw in random.integers(len(truth.genes), size=(uncertainty.RESAMPLES_AT_ONCE, len(truth.genes))):
+    for batch in range(resampling.RESAMPLES // resampling.RESAMPLES_AT_ONCE):
+        random = np.random.default_rng([resampling.SEED, batch])
+        for draw in random.integers(len(truth.genes), size=(resampling.RESAMPLES_AT_ONCE, len(truth.genes))):
             drawn = np.concatenate([np.flatnonzero(pairs.genes == gene) for gene in truth.genes[draw]])
             terms, shares = pairs.terms[drawn], results.share_below[drawn]
             means.append(np.mean([shares[terms == term].mean() for term in set(terms)]))
@@ -89,7 +92,22 @@ def test_the_range_equals_resampling_genes_one_draw_at_a_time(built, truth, entr
 
 def test_ranks_of_resamples_match_scipy():
     samples = np.random.default_rng(0).integers(4, size=(50, 7)).astype(float)
-    assert np.array_equal(uncertainty.ranks_by_value(samples), rankdata(-samples, "min", axis=1))
+    assert np.array_equal(ranks_by_value(samples), rankdata(-samples, "min", axis=1))
+
+
+@given(st.lists(st.tuples(st.integers(-2, 2), st.sampled_from([0, 0.5, 0.5 + 1e-15, 1])), min_size=1, max_size=8))
+def test_a_rank_is_one_more_than_the_entries_that_are_better(entries):
+    wins, other = np.array(entries, float).T[:, None]
+    values = {"wins": wins, "auc": other, "fmax": other, "smin": other}
+    for rank_by, merit in {"wins": tuple, "fmax": lambda one: one[1], "smin": lambda one: -one[1]}.items():
+        expected = [1 + sum(merit(rival) > merit(own) for rival in entries) for own in entries]
+        assert rank_entries(rank_by, values).tolist() == [expected]
+
+
+def test_studies_draw_their_genes_from_one_stream():
+    random = np.random.default_rng(2008)
+    expected = [np.bincount(random.integers(7, size=7), minlength=7) for _ in range(1000)]
+    assert np.array_equal(resampling.draw_genes(7, seed_each_batch=False).T, expected)
 
 
 def test_no_entries_give_an_empty_board(built, truth):

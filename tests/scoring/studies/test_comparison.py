@@ -9,7 +9,7 @@ from sklearn.metrics import average_precision_score
 
 from scoring.core.standard import Standard
 from scoring.core.version_labels import VersionLabels
-from scoring.leaderboard.list_uncertainty import resampled_auprc
+from scoring.leaderboard.resampled_measures import resampled_auprcs
 from scoring.studies import curves
 from scoring.studies.comparison import BIAS_NOTE, Comparison
 from scoring.studies.sheet import LaboratoryOrder, laboratory_sheet
@@ -120,7 +120,8 @@ def test_a_curve_is_the_mean_over_all_orderings_of_ties(case):
 def test_a_resample_scores_as_the_repeated_genes_would(case, counts):
     counts = [1, 2, *counts][: len(case)]
     repeated = [gene for gene, count in zip(case, counts, strict=True) for _ in range(count)]
-    found = resampled_auprc(*arrays(case), np.array(counts, float)[:, None])
+    scores, labels = arrays(case)
+    found = resampled_auprcs([scores], labels, np.array(counts, np.uint8)[:, None])[0]
     assert found == pytest.approx([curves.measures(*arrays(repeated))["auprc"]])
 
 

@@ -1,22 +1,23 @@
-"""How much mean AUCs and their ranks would move with another draw of genes."""
+"""Measures under each draw of the genes, without scoring every draw anew. Each takes the `Draws` to use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+lazy from scipy.sparse import csr_array
 
-from scoring.core.arrays import Floats, Ints
+from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sets import EvaluationSet
+from scoring.core.version_labels import VersionLabels
+from scoring.leaderboard.resampling import Draws
+from scoring.measures.per_term import ties
 from scoring.threads import threaded_map
 
-RESAMPLES = 1000
-RESAMPLES_AT_ONCE = 50
 POSITIVES_AT_ONCE = 512
-SEED = 2008
+DRAWS_AT_ONCE = 100
 
 
-def resampled_mean_aucs(truth: EvaluationSet, share_below: Sequence[Floats], groups: Ints, group_count: int) -> Floats:
+def resampled_mean_aucs(truth: EvaluationSet, share_below: Sequence[Floats], groups: Ints, draws: Draws) -> Floats:
     """Mean AUC as (groups + 1) × resamples × entries; the last group is all terms together.
 
     `share_below` has an array for each entry, and `groups` gives the group of each of the release's terms.
@@ -24,7 +25,7 @@ def resampled_mean_aucs(truth: EvaluationSet, share_below: Sequence[Floats], gro
     the negatives. A term whose positives were all missed drops out; so may a group, which gives NaN.
     """
     pairs = truth.scorable_positives(len(groups))
-    counts = _draw_genes(len(truth.genes))
+    resamples = draws.shape[1]
     slots = np.searchsorted(truth.genes, pairs.genes)
     sizes = np.bincount(pairs.terms, minlength=len(groups))
     starts = np.cumsum(sizes) - sizes
@@ -34,15 +35,15 @@ def resampled_mean_aucs(truth: EvaluationSet, share_below: Sequence[Floats], gro
         # Terms of one size make one array, of terms × positives.
         alike = [starts[terms[sizes[terms] == size], None] + np.arange(size) for size in sorted(set(sizes[terms]))]
         own = np.concatenate(alike, axis=None)
-        weights, left = counts[slots[own]].astype(np.float64), np.zeros(RESAMPLES, np.int64)
+        weights, left = draws[slots[own]].astype(np.float64), np.zeros(resamples, np.int64)
         for places, run in zip(alike, np.split(weights, np.cumsum([one.size for one in alike])), strict=False):
-            by_term = run.reshape(*places.shape, RESAMPLES)
+            by_term = run.reshape(*places.shape, resamples)
             drawn = by_term.sum(axis=1, keepdims=True)
             left += np.count_nonzero(drawn, axis=(0, 1))
             by_term /= np.maximum(drawn, 1)
         return groups[terms[0]], weights.T @ np.array([shares.take(own) for shares in share_below]).T, left
 
-    terms_left = np.zeros((group_count + 1, RESAMPLES))
+    terms_left = np.zeros((groups.max() + 2, resamples))
     sums = np.zeros((*terms_left.shape, len(share_below)))
     # BLAS's own threads wait for each other, which takes many times as long on a busy machine.
     with threadpool_limits(1, "blas"):
@@ -56,17 +57,6 @@ def resampled_mean_aucs(truth: EvaluationSet, share_below: Sequence[Floats], gro
     return sums.round(12, out=sums)
 
 
-def _draw_genes(genes: int) -> NDArray[np.uint8]:
-    """Genes × resamples: how often each was drawn."""
-    counts = np.empty((genes, RESAMPLES), np.uint8)
-    for batch, start in enumerate(range(0, RESAMPLES, RESAMPLES_AT_ONCE)):
-        draws = np.random.default_rng([SEED, batch]).integers(genes, size=(RESAMPLES_AT_ONCE, genes))
-        counts[:, start : start + RESAMPLES_AT_ONCE] = np.array(
-            [np.bincount(draw, minlength=genes) for draw in draws]
-        ).T
-    return counts
-
-
 def _batches(groups: Ints, positives: Ints) -> Iterator[Ints]:
     """The terms that have positives, a few of one group and of similar size at a time."""
     for group in range(groups.max() + 1):
@@ -76,18 +66,28 @@ def _batches(groups: Ints, positives: Ints) -> Iterator[Ints]:
             yield from np.split(terms, np.flatnonzero(np.diff(np.cumsum(positives[terms]) // POSITIVES_AT_ONCE)) + 1)
 
 
-def central_range(samples: Floats | Ints) -> tuple[Floats, Floats]:
-    """The values that enclose the central 95% of each column."""
-    ordered = np.sort(samples, axis=0).astype(np.float64)
-    tail = len(ordered) // 40
-    return ordered[tail], ordered[-1 - tail]
+def resampled_auprcs(lists: Collection[Floats], labels: VersionLabels, draws: Draws) -> Floats:
+    """The AUPRC of ranked lists, as resamples × lists. NaN where no positive was drawn."""
+    starts = range(0, draws.shape[1], DRAWS_AT_ONCE)
+    batches = (draws[:, start : start + DRAWS_AT_ONCE].astype(np.float64) for start in starts)
+    return np.vstack([np.column_stack([_auprc(one, labels, batch) for one in lists]) for batch in batches]).round(12)
 
 
-def ranks_by_value(samples: Floats) -> Ints:
-    """Within each row, 1 for the highest value; equal values share the better rank."""
-    order = np.argsort(-samples, axis=1)
-    ordered = np.take_along_axis(samples, order, axis=1)
-    places = np.where(np.diff(ordered, axis=1, prepend=np.inf) != 0, np.arange(1, samples.shape[1] + 1), 0)
-    ranks = np.empty(samples.shape, np.int64)
-    np.put_along_axis(ranks, order, np.maximum.accumulate(places, axis=1), axis=1)
-    return ranks
+def _auprc(scores: Floats, labels: VersionLabels, draws: Floats) -> Floats:
+    steps = np.unique(-scores[labels.positive])
+    # Even slots hold the genes between two positives' scores, and odd slots those that tie with one.
+    slots = steps.searchsorted(-scores) + steps.searchsorted(-scores, "right")
+
+    def drawn(side: Bools) -> Ints:
+        genes = np.flatnonzero(side)
+        gather = csr_array((np.ones(len(genes)), (slots[genes], genes)), shape=(2 * len(steps) + 1, len(scores)))
+        return np.asarray(gather @ draws, np.int64)
+
+    positives, negatives = drawn(labels.positive)[1::2], drawn(labels.negative)
+    above, present = negatives.cumsum(axis=0)[:-1:2], positives > 0
+    earlier = positives.cumsum(axis=0) - positives
+    precision = np.zeros(positives.shape)
+    precision[present] = ties.mean_precision(*(part[present] for part in (earlier, above, positives, negatives[1::2])))
+    with np.errstate(invalid="ignore"):
+        auprc: Floats = (positives * precision).sum(axis=0) / positives.sum(axis=0)
+    return auprc
