@@ -11,7 +11,8 @@ from scoring.built.datasets import names_of_kind, read_labels, read_network, rea
 from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.sparse import Sparse
-from scoring.methods.features import check_count, check_setting, inverse, scale_columns, scale_rows, side_by_side
+from scoring.methods.features import inverse, scale_columns, scale_rows, side_by_side
+from scoring.methods.settings import check_count, check_number
 from scoring.methods.similarities import edge_strengths, property_shares
 from scoring.threads import threaded_map
 
@@ -27,7 +28,7 @@ def predict(release: Release, *, steps: int = 4, retained: float = 0.6) -> Float
         retained: The share of the mass that is left after each link.
     """
     check_count("steps", steps)
-    check_setting("retained", retained, 0 < retained <= 1, "above 0 and at most 1")
+    check_number("retained", retained, most=1)
     direct, shares = _links(release)
     gather, spread = shares.T.tocsr(), retained * side_by_side(release, [direct, shares])
     labels = read_labels(release).tocsc()

@@ -6,16 +6,6 @@ from scipy import sparse
 from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.sparse import Sparse
-from scoring.errors import InputError
-
-
-def check_setting(name: str, value: object, valid: bool, allowed: str) -> None:
-    if not valid:
-        raise InputError(f"the setting {name} must be {allowed}, not {value!r}")
-
-
-def check_count(name: str, value: object) -> None:
-    check_setting(name, value, isinstance(value, int | np.integer) and bool(value > 0), "a whole number above 0")
 
 
 def side_by_side(release: Release, parts: list[Sparse]) -> Sparse:

@@ -7,32 +7,40 @@ from scoring.built.datasets import read_labels, read_matrix, read_network, read_
 from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sparse import Sparse
-from scoring.methods.features import check_setting
+from scoring.methods.settings import check_count, check_number, check_setting
 from scoring.methods.similarities import correlation_without_gaps
 from scoring.threads import threaded_map
 
 LEAST_CORRELATION = 0.5
 # Any two points lie on a line, so r needs a third to mean anything.
-LEAST_SHARED_COLUMNS = 3
+LEAST_COLUMNS = 3
 GENES_AT_ONCE, NEIGHBOURS_AT_ONCE = 512, 256
 
 
-def predict(release: Release, *, data: str, least_correlation: float = LEAST_CORRELATION) -> Floats:
+def predict(
+    release: Release, *, data: str, least_correlation: float = LEAST_CORRELATION, least_columns: int = LEAST_COLUMNS
+) -> Floats:
     """A link counts 1 for an edge, 1 for each shared property, or Pearson's r. A sum s scores s / (1 + s).
 
     Args:
         data: The name of the data set.
         least_correlation: In a matrix, two genes are neighbours if their r is above this.
+        least_columns: They must also have this many measured columns in common.
     """
     check_setting("data", data, data in release.data_kinds, f"one of {', '.join(release.data_kinds)}")
-    check_setting("least_correlation", least_correlation, 0 <= least_correlation < 1, "at least 0 and under 1")
-    sums = sums_and_coverage(release, data, np.arange(len(release.genes)), least_correlation)[0]
+    check_number("least_correlation", least_correlation, most=1, may_be_zero=True)
+    check_count("least_columns", least_columns, least=2)
+    sums = sums_and_coverage(release, data, np.arange(len(release.genes)), least_correlation, least_columns)[0]
     sums /= 1 + sums
     return sums
 
 
 def sums_and_coverage(
-    release: Release, data: str, wanted: Ints, least_correlation: float = LEAST_CORRELATION
+    release: Release,
+    data: str,
+    wanted: Ints,
+    least_correlation: float = LEAST_CORRELATION,
+    least_columns: int = LEAST_COLUMNS,
 ) -> tuple[Floats, Bools]:
     """Genes × terms, right at least for the wanted genes; and which of all genes have an annotated neighbour."""
     labels = read_labels(release)
@@ -45,12 +53,14 @@ def sums_and_coverage(
             own = labels.multiply(properties.sum(axis=1)[:, None])
             sums = (properties @ (properties.T @ labels) - own).toarray()
         case _:
-            return _correlation_sums(read_matrix(release, data), labels, wanted, least_correlation)
+            return _correlation_sums(read_matrix(release, data), labels, wanted, least_correlation, least_columns)
     return sums, np.asarray(sums.any(axis=1))
 
 
-def _correlation_sums(values: Floats, labels: Sparse, wanted: Ints, least: float) -> tuple[Floats, Bools]:
-    correlation = correlation_without_gaps(values, LEAST_SHARED_COLUMNS)
+def _correlation_sums(
+    values: Floats, labels: Sparse, wanted: Ints, least_r: float, least_columns: int
+) -> tuple[Floats, Bools]:
+    correlation = correlation_without_gaps(values, least_columns)
     measured = np.flatnonzero(~np.isnan(values).all(axis=1))
     annotated = np.intersect1d(measured, labels.nonzero()[0])
     by_term, batches = labels[annotated].T.tocsr(), _split(annotated, NEIGHBOURS_AT_ONCE)
@@ -59,7 +69,7 @@ def _correlation_sums(values: Floats, labels: Sparse, wanted: Ints, least: float
     def links(neighbours: Ints, genes: Ints) -> Floats:
         # Rounded, or an r of exactly 0.5 would fall on either side by chance, and equal ones would not tie.
         r = correlation(neighbours, genes).round(12)
-        return np.where((r > least) & (neighbours[:, None] != genes), r, 0)
+        return np.where((r > least_r) & (neighbours[:, None] != genes), r, 0)
 
     def score(genes: Ints) -> None:
         found = np.vstack([links(neighbours, genes) for neighbours in batches])

@@ -11,7 +11,8 @@ from scoring.built.datasets import read_labels
 from scoring.built.release import Release
 from scoring.core.arrays import Floats, Ints
 from scoring.errors import InputError
-from scoring.methods.features import check_count, check_setting, into_unit_interval
+from scoring.methods.features import into_unit_interval
+from scoring.methods.settings import check_count, check_number
 from scoring.methods.similarities import cosine
 
 GENES_AT_ONCE = 2000
@@ -25,7 +26,7 @@ def predict(release: Release, *, penalty: float = 3.0, most_training_genes: int 
         most_training_genes: With more, a fixed random sample is used. Fitting takes the cube of this in time and
             its square in memory.
     """
-    check_setting("penalty", penalty, 0 < penalty < np.inf, "above 0")
+    check_number("penalty", penalty)
     check_count("most_training_genes", most_training_genes)
     labels = read_labels(release)
     # A gene without any label is more often unstudied than a true negative.

@@ -73,7 +73,8 @@ def correlation_without_gaps(values: Floats, least_columns: int) -> Similarity:
         spread_x, spread_y = squares_x - sum_x**2, squares_y - sum_y**2
         defined = (shared >= least_columns) & (spread_x > 1e-12 * squares_x) & (spread_y > 1e-12 * squares_y)
         scale = np.sqrt(spread_x * spread_y, where=defined, out=np.ones(shared.shape))
-        return np.where(defined, (shared * (x @ y.T) - sum_x * sum_y) / scale, 0)
+        pearson: Floats = np.where(defined, (shared * (x @ y.T) - sum_x * sum_y) / scale, 0)
+        return pearson
 
     return between
 

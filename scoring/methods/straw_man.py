@@ -5,7 +5,8 @@ import numpy as np
 from scoring.built.datasets import names_of_kind, read_labels, read_properties
 from scoring.built.release import Release
 from scoring.core.arrays import Floats
-from scoring.methods.features import check_setting, into_unit_interval, side_by_side
+from scoring.methods.features import into_unit_interval, side_by_side
+from scoring.methods.settings import check_number
 from scoring.threads import threaded_map
 
 TERMS_AT_ONCE = 128
@@ -17,7 +18,7 @@ def predict(release: Release, *, smoothing: float = 1.0) -> Floats:
     Args:
         smoothing: Added to the count of genes with, and of those without, each property.
     """
-    check_setting("smoothing", smoothing, 0 < smoothing < np.inf, "above 0")
+    check_number("smoothing", smoothing)
     features = side_by_side(release, [read_properties(release, name) for name in names_of_kind(release, "properties")])
     training, labels = features[release.training_genes], read_labels(release)[release.training_genes].tocsc()
     carriers: Floats = training.sum(axis=0)[:, None]

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from scoring.built.entries import read_entry
 from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Bools, Ints, Pairs
+from scoring.core.scores import Scores
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.documents.findings import Findings
 from scoring.formats.tables import OutputTable, read_columns
@@ -60,7 +61,7 @@ class RobustnessExperiment:
         }
         self.hidings = [self.now, *self.later.values()]
 
-    def place(self, scores: np.ndarray[Any, Any]) -> dict[str, PlacedEntry]:
+    def place(self, scores: Scores) -> dict[str, PlacedEntry]:
         return {hiding.key: hiding.place(scores) for hiding in self.hidings}
 
     def run(self, entries: PlacedEntries) -> RobustnessTables:

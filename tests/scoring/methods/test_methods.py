@@ -109,6 +109,7 @@ def test_coverage_counts_the_genes_that_were_not_wanted_too(release, labels):
     assert 0 < covered.mean() < 1
     assert np.array_equal(covered, expected.any(axis=1))
     assert np.allclose(guilt.predict(release, data="expression", least_correlation=0.8), expected / (1 + expected))
+    assert not guilt.predict(release, data="expression", least_columns=len(profiles(release)) + 1).any()
 
 
 @pytest.mark.parametrize(("settings", "steps", "retained"), [({}, 4, 0.6), ({"steps": 2, "retained": 0.9}, 2, 0.9)])
@@ -172,7 +173,8 @@ def test_methods_learn_from_the_labels_in_memory_alone(release, tmp_path, predic
         (diffusion.predict, "steps", 0),
         (diffusion.predict, "steps", 2.5),
         (diffusion.predict, "retained", float("nan")),
-        (kernel_ridge.predict, "penalty", -1),
+        (diffusion.predict, "retained", 1.5),
+        (kernel_ridge.predict, "penalty", "high"),
         (kernel_ridge.predict, "most_training_genes", 0),
         (straw_man.predict, "smoothing", 0),
         (guilt.predict, "data", "missing"),
