@@ -159,8 +159,7 @@ def _add_ranks(rivals: list[Standing], rank_by: str, wins: Ints, losses: Ints) -
 
 
 def _resample(release: Release, truth: EvaluationSet, entries: Mapping[str, TermResults]) -> Floats:
-    categories = [name for name in release.category_masks if name != ALL_TERMS]
-    groups = np.array([categories.index(name) for name in release.term_categories])
+    groups = np.array(list(map(list(release.category_masks).index, release.term_categories)))
     share_below = [results.share_below for results in entries.values()]
     return resampled_mean_aucs(truth, share_below, groups, draw_genes(len(truth.genes)))
 

@@ -8,39 +8,32 @@ from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sparse import Sparse
 from scoring.methods.settings import check_count, check_number, check_setting
-from scoring.methods.similarities import correlation_without_gaps
+from scoring.methods.similarities import blocks, correlation_without_gaps
 from scoring.threads import threaded_map
 
-LEAST_CORRELATION = 0.5
+LEAST_R = 0.5
 # Any two points lie on a line, so r needs a third to mean anything.
 LEAST_COLUMNS = 3
-GENES_AT_ONCE, NEIGHBOURS_AT_ONCE = 512, 256
+GENES_AT_ONCE, CELLS_AT_ONCE = 512, 1 << 17
 
 
-def predict(
-    release: Release, *, data: str, least_correlation: float = LEAST_CORRELATION, least_columns: int = LEAST_COLUMNS
-) -> Floats:
+def predict(release: Release, *, data: str, least_r: float = LEAST_R, least_columns: int = LEAST_COLUMNS) -> Floats:
     """A link counts 1 for an edge, 1 for each shared property, or Pearson's r. A sum s scores s / (1 + s).
 
     Args:
         data: The name of the data set.
-        least_correlation: In a matrix, two genes are neighbours if their r is above this.
+        least_r: In a matrix, two genes are neighbours if their r is above this.
         least_columns: They must also have this many measured columns in common.
     """
     check_setting("data", data, data in release.data_kinds, f"one of {', '.join(release.data_kinds)}")
-    check_number("least_correlation", least_correlation, most=1, may_be_zero=True)
+    check_number("least_r", least_r, most=1, may_be_zero=True)
     check_count("least_columns", least_columns, least=2)
-    sums = sums_and_coverage(release, data, np.arange(len(release.genes)), least_correlation, least_columns)[0]
-    sums /= 1 + sums
-    return sums
+    sums = sums_and_coverage(release, data, np.arange(len(release.genes)), least_r, least_columns)[0]
+    return sums / (1 + sums)
 
 
 def sums_and_coverage(
-    release: Release,
-    data: str,
-    wanted: Ints,
-    least_correlation: float = LEAST_CORRELATION,
-    least_columns: int = LEAST_COLUMNS,
+    release: Release, data: str, wanted: Ints, least_r: float = LEAST_R, least_columns: int = LEAST_COLUMNS
 ) -> tuple[Floats, Bools]:
     """Genes × terms, right at least for the wanted genes; and which of all genes have an annotated neighbour."""
     labels = read_labels(release)
@@ -53,7 +46,7 @@ def sums_and_coverage(
             own = labels.multiply(properties.sum(axis=1)[:, None])
             sums = (properties @ (properties.T @ labels) - own).toarray()
         case _:
-            return _correlation_sums(read_matrix(release, data), labels, wanted, least_correlation, least_columns)
+            return _correlation_sums(read_matrix(release, data), labels, wanted, least_r, least_columns)
     return sums, np.asarray(sums.any(axis=1))
 
 
@@ -63,7 +56,7 @@ def _correlation_sums(
     correlation = correlation_without_gaps(values, least_columns)
     measured = np.flatnonzero(~np.isnan(values).all(axis=1))
     annotated = np.intersect1d(measured, labels.nonzero()[0])
-    by_term, batches = labels[annotated].T.tocsr(), _split(annotated, NEIGHBOURS_AT_ONCE)
+    by_term, batches = labels[annotated].T.tocsr(), blocks(annotated, GENES_AT_ONCE, CELLS_AT_ONCE)
     sums, covered = np.zeros(labels.shape), np.zeros(len(values), bool)
 
     def links(neighbours: Ints, genes: Ints) -> Floats:
@@ -82,9 +75,5 @@ def _correlation_sums(
             genes = genes[~covered[genes]]
 
     for work, genes in ((score, np.intersect1d(measured, wanted)), (search, np.setdiff1d(measured, wanted))):
-        list(threaded_map(work, _split(genes, GENES_AT_ONCE)))
+        list(threaded_map(work, blocks(genes, 1, GENES_AT_ONCE)))
     return sums, covered
-
-
-def _split(genes: Ints, size: int) -> list[Ints]:
-    return np.split(genes, range(size, len(genes), size))

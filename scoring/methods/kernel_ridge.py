@@ -13,9 +13,9 @@ from scoring.core.arrays import Floats, Ints
 from scoring.errors import InputError
 from scoring.methods.features import into_unit_interval
 from scoring.methods.settings import check_count, check_number
-from scoring.methods.similarities import cosine
+from scoring.methods.similarities import blocks, cosine
 
-GENES_AT_ONCE = 2000
+CELLS_AT_ONCE = 1 << 23
 
 
 def predict(release: Release, *, penalty: float = 3.0, most_training_genes: int = 10_000) -> Floats:
@@ -23,8 +23,7 @@ def predict(release: Release, *, penalty: float = 3.0, most_training_genes: int 
 
     Args:
         penalty: The ridge penalty. A larger one follows the training labels less closely.
-        most_training_genes: With more, a fixed random sample is used. Fitting takes the cube of this in time and
-            its square in memory.
+        most_training_genes: With more, a fixed sample is used. Time grows with its cube, memory with its square.
     """
     check_number("penalty", penalty)
     check_count("most_training_genes", most_training_genes)
@@ -46,10 +45,6 @@ def predict(release: Release, *, penalty: float = 3.0, most_training_genes: int 
         return total
 
     model = KernelRidge(alpha=penalty, kernel="precomputed")
-    model.fit(np.vstack([kernel(part) for part in _parts(known)]), labels[known].toarray())
-    fitted = [model.predict(kernel(part)).reshape(len(part), -1) for part in _parts(np.arange(len(release.genes)))]
-    return into_unit_interval(np.vstack(fitted))
-
-
-def _parts(genes: Ints) -> list[Ints]:
-    return np.array_split(genes, -(-len(genes) // GENES_AT_ONCE))
+    model.fit(np.vstack([kernel(part) for part in blocks(known, len(known), CELLS_AT_ONCE)]), labels[known].toarray())
+    parts = blocks(np.arange(len(release.genes)), len(known), CELLS_AT_ONCE)
+    return into_unit_interval(np.vstack([model.predict(kernel(part)).reshape(len(part), -1) for part in parts]))

@@ -12,7 +12,7 @@ from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats
 from scoring.errors import InputError
 from scoring.methods import relations
-from scoring.methods.similarities import has_profile, unit_profiles
+from scoring.methods.similarities import unit_profiles
 from scoring.methods.spell import BalancedExpression, spell_scores
 
 BIOPIXIE, MEFIT, SPELL, ENSEMBLE = "biopixie", "mefit", "spell", "ensemble"
@@ -52,7 +52,7 @@ class TermMethods:
         matrices = [self._matrices[name] for name in self.expression]
         links = relations.connectivity(list(map(relations.correlation_evidence, matrices)), known, negative)
         ratio = (links.to_known / (known.sum() - known)) / (links.to_all / (len(known) - 1))
-        measured = np.any([has_profile(unit_profiles(values)) for values in matrices], axis=0)
+        measured = np.hstack(list(map(unit_profiles, matrices))).any(axis=1)
         return np.where(measured, ratio, np.nan)
 
     def rank_with_all(self, known: Bools, negative: Bools) -> dict[str, Floats]:
@@ -71,14 +71,12 @@ class TermMethods:
 
     @cached_property
     def _all_evidence(self) -> list[relations.Evidence]:
-        release = self.release
+        networks = (read_network(self.release, name) for name in names_of_kind(self.release, "network"))
+        properties = (read_properties(self.release, name) for name in names_of_kind(self.release, "properties"))
         return [
             *map(relations.correlation_evidence, self._matrices.values()),
-            *(relations.network_evidence(read_network(release, name)) for name in names_of_kind(release, "network")),
-            *(
-                relations.property_evidence(read_properties(release, name))
-                for name in names_of_kind(release, "properties")
-            ),
+            *map(relations.network_evidence, networks),
+            *map(relations.property_evidence, properties),
         ]
 
 

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.sparse import Sparse
 from scoring.methods.features import scale_columns
-from scoring.methods.similarities import blocks, has_profile, rarity, unit_profiles
+from scoring.methods.similarities import blocks, rarity, unit_profiles
 from scoring.threads import threaded_map
 
 PRIOR = 0.05
@@ -38,7 +38,7 @@ class Connectivity(NamedTuple):
 
 def correlation_evidence(values: Floats) -> Evidence:
     unit = unit_profiles(values)
-    measured = has_profile(unit)
+    measured = np.asarray(unit.any(axis=1))
     count = int(measured.sum())
     pairs = max(count * (count - 1), 1)
     # The mean and spread of all correlations follow from the columns, without forming the pairs.

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from scoring.built.datasets import read_matrix, read_network, read_properties
 from scoring.built.release import Release
-from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.arrays import Floats, Ints
 from scoring.core.sparse import Sparse
 from scoring.methods.features import centred, inverse, scale_columns, scale_rows
 
@@ -22,10 +22,10 @@ Similarity = Callable[[Ints, Ints], Floats]
 """From the positions of some genes and of some others to a value for each pair, as some × others."""
 
 
-def blocks(genes: Ints, width: int) -> list[Ints]:
-    """As many genes at a time as can be compared with `width` others."""
-    step = max(CELLS_AT_ONCE // max(width, 1), 1)
-    return [genes[start : start + step] for start in range(0, len(genes), step)]
+def blocks(genes: Ints, others: int, cells: int | None = None) -> list[Ints]:
+    """As many genes at a time as make that many cells with the others. There is at least one block."""
+    step = max((cells or CELLS_AT_ONCE) // max(others, 1), 1)
+    return np.split(genes, range(step, len(genes), step))
 
 
 def cosine(release: Release, data: str) -> Similarity:
@@ -55,10 +55,6 @@ def unit_profiles(values: Floats) -> Floats:
     flat = lengths <= 1e-12 * np.linalg.norm(np.nan_to_num(values), axis=1)
     unit: Floats = deviations * inverse(np.where(flat, 0, lengths))[:, None]
     return unit
-
-
-def has_profile(unit: Floats) -> Bools:
-    return np.asarray(unit.any(axis=1))
 
 
 def correlation_without_gaps(values: Floats, least_columns: int) -> Similarity:

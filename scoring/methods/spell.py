@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats, Ints
-from scoring.methods.similarities import blocks, has_profile, unit_profiles
+from scoring.methods.similarities import blocks, unit_profiles
 from scoring.threads import threaded_map
 
 # Fisher's transform is infinite at ±1, which identical profiles reach.
@@ -17,7 +17,7 @@ class BalancedExpression:
 
     def __init__(self, values: Floats) -> None:
         profiles = unit_profiles(values)
-        self.measured = has_profile(profiles)
+        self.measured = np.asarray(profiles.any(axis=1))
         left, strengths, _ = np.linalg.svd(profiles[self.measured], full_matrices=False)
         # The cosine, not Pearson's r: the sign of each singular vector is arbitrary, and a mean over them would be too.
         left = left[:, strengths > 1e-9 * strengths.max(initial=0)]
@@ -28,7 +28,7 @@ class BalancedExpression:
             z = self._fisher(genes)
             return z.sum(), np.square(z).sum()
 
-        sums = np.array([(0, 0), *threaded_map(moments, blocks(np.arange(count), count))]).sum(axis=0)
+        sums = np.sum(list(threaded_map(moments, blocks(np.arange(count), count))), axis=0)
         self._mean, squares = sums / max(count * (count - 1), 1)
         self._spread = np.sqrt(max(squares - self._mean**2, 0))
 

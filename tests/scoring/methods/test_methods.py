@@ -108,7 +108,7 @@ def test_coverage_counts_the_genes_that_were_not_wanted_too(release, labels):
     assert np.allclose(sums[wanted], expected[wanted])
     assert 0 < covered.mean() < 1
     assert np.array_equal(covered, expected.any(axis=1))
-    assert np.allclose(guilt.predict(release, data="expression", least_correlation=0.8), expected / (1 + expected))
+    assert np.allclose(guilt.predict(release, data="expression", least_r=0.8), expected / (1 + expected))
     assert not guilt.predict(release, data="expression", least_columns=len(profiles(release)) + 1).any()
 
 
@@ -178,7 +178,7 @@ def test_methods_learn_from_the_labels_in_memory_alone(release, tmp_path, predic
         (kernel_ridge.predict, "most_training_genes", 0),
         (straw_man.predict, "smoothing", 0),
         (guilt.predict, "data", "missing"),
-        (partial(guilt.predict, data="expression"), "least_correlation", -0.5),
+        (partial(guilt.predict, data="expression"), "least_r", -0.5),
     ],
 )
 def test_a_setting_out_of_range_is_named(release, predict, setting, value):
