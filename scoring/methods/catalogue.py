@@ -33,5 +33,5 @@ def run_method(name: str, release: Release, data: str | None = None) -> Floats:
     if name != GUILT and data is not None:
         raise InputError(f"--data goes only with {GUILT}")
     predict = import_module(f"scoring.methods.{METHODS[name].module}").predict
-    scores: Floats = predict(release) if data is None else predict(release, data)
+    scores: Floats = predict(release) if data is None else predict(release, data=data)
     return scores

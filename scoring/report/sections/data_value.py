@@ -13,7 +13,7 @@ from scoring.documents.figures import COLOURS, short
 from scoring.leaderboard.standings import summarize
 from scoring.leaderboard.tables import STATISTIC_COLUMNS
 from scoring.measures.per_term.results import TermResults, measure
-from scoring.methods.neighbours import sums_and_coverage
+from scoring.methods.guilt import sums_and_coverage
 from scoring.report import charts
 from scoring.report.entries import MeasuredEntries, by_term, restricted
 

@@ -17,8 +17,7 @@ from scoring.core.axis import Axis
 from scoring.documents.document import read_contents, read_rows_of, writing
 from scoring.errors import InputError
 from scoring.formats.predictions.write import write_predictions
-from scoring.methods.guilt import neighbour_sums
-from scoring.methods.neighbours import sums_and_coverage
+from scoring.methods.guilt import sums_and_coverage
 from scoring.report.browser import Browser
 from scoring.report.curves import with_points
 from scoring.report.entries import ReportEntry, entries_of_files, mean_of, measure_entries
@@ -126,22 +125,12 @@ def test_evidence_codes_count_each_sets_pairs(made, built):
 
 
 def test_a_data_set_is_judged_on_the_genes_that_it_covers(made, built):
-    sums = neighbour_sums(built.release, "interactions")
+    sums = sums_and_coverage(built.release, "interactions", built.sets["held-out"].genes)[0]
     genes = [gene for gene in built.sets["held-out"].genes if sums[gene].any()]
     columns = zip(made.labels[genes].T, sums[genes].T, strict=True)
     aucs = [roc_auc_score(labels, scores) for labels, scores in columns if 0 < labels.sum() < len(genes)]
     row = made.table("data-sets").query("data == 'interactions' and category == 'all'").iloc[0]
     assert (row.coverage, row.mean_auc) == pytest.approx((sums.any(axis=1).mean(), np.mean(aucs)))
-
-
-@pytest.mark.parametrize("least", [0.5, 0.8])
-def test_expression_scores_and_coverage_are_those_of_guilt_by_association(built, monkeypatch, least):
-    for module in ("methods.guilt", "methods.neighbours"):
-        monkeypatch.setattr(f"scoring.{module}.LEAST_CORRELATION", least)
-    wanted, expected = np.arange(0, len(built.gene_ids), 9), neighbour_sums(built.release, "expression")
-    sums, covered = sums_and_coverage(built.release, "expression", wanted)
-    assert np.allclose(sums[wanted], expected[wanted], rtol=1e-10)
-    assert list(covered) == list(expected.any(axis=1))
 
 
 @pytest.fixture(scope="module")
