@@ -6,7 +6,7 @@ from pathlib import Path
 from funcarena.cli.display import show_table
 from scoring.built.private import BuiltChallenge
 from scoring.core.standard import Standard
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.documents.presentation import ABOUT, cell_text, heading
 from scoring.errors import InputError
 from scoring.formats.account import Account
@@ -16,7 +16,7 @@ lazy from scoring.studies.loop import entry_findings, term_scores
 MOST_ROWS = 60
 
 
-def deliver(findings: Findings, out: Path, inputs: Iterable[Path]) -> None:
+def deliver(findings: Document, out: Path, inputs: Iterable[Path]) -> None:
     _refuse_to_overwrite(inputs, (out / f"{name}.tsv" for name in findings.tables))
     findings.write(out)
     show(findings)
@@ -37,7 +37,7 @@ def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Pat
             show(findings)
 
 
-def deliver_verdicts(findings: Findings, out: Path, inputs: Iterable[Path]) -> None:
+def deliver_verdicts(findings: Document, out: Path, inputs: Iterable[Path]) -> None:
     """The figure and any further table go beside `out`, under its name."""
     targets = {name: out if name == "verdicts" else out.with_stem(f"{out.stem}-{name}") for name in findings.tables}
     _refuse_to_overwrite(inputs, targets.values())
@@ -64,7 +64,7 @@ def _refuse_to_overwrite(inputs: Iterable[Path], targets: Iterable[Path]) -> Non
         raise InputError("a result would overwrite this input; choose another --out", min(both))
 
 
-def show(findings: Findings) -> None:
+def show(findings: Document) -> None:
     for name, about in ABOUT.items():
         if about.printed and (table := findings.tables.get(name)) and table.rows:
             columns = about.shown(table.header)

@@ -1,10 +1,13 @@
-"""A folder of figures and tables, with the list of contents from which its page is rendered."""
+"""What an analysis finds: tables, figures and notes. They become loose files, or a folder with a page."""
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 lazy from matplotlib.figure import Figure
@@ -13,8 +16,8 @@ from scoring.documents.page import Contents, whole_page
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
 from scoring.formats.records import without_guard
-from scoring.formats.tables import as_text, read_table, write_table
-lazy from scoring.documents.figures import drawing
+from scoring.formats.tables import OutputTable, read_table
+lazy from scoring.documents.figures import laid_out, save
 
 CONTENTS = "contents.json"
 ROWS_SHOWN, ROWS_AT_ONCE = 40, 1000
@@ -22,44 +25,70 @@ PAGE_WIDTH = 7.2
 """Inches: the full width of a journal's page."""
 
 
+@dataclass
 class Document:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.blocks: list[dict[str, Any]] = []
+    tables: dict[str, OutputTable] = field(default_factory=dict)
+    figures: dict[str, Callable[[Path], None]] = field(default_factory=dict)
+    """Each saves itself, given a path without an ending."""
+    notes: list[str] = field(default_factory=list)
+    blocks: list[dict[str, Any]] = field(default_factory=list)
+    """The page, in order. The next four methods add to it."""
 
     def section(self, title: str) -> None:
         self.blocks.append({"kind": "section", "title": title})
 
     def note(self, text: str) -> None:
+        self.notes.append(text)
         self.blocks.append({"kind": "note", "text": text})
 
     @contextmanager
     def figure(self, name: str, title: str, caption: str, height: float) -> Iterator[Figure]:
-        with drawing(self.folder / "figures" / name, PAGE_WIDTH, height) as figure:
+        with laid_out(PAGE_WIDTH, height) as figure:
             yield figure
+        self.figures[name] = partial(save, figure)
         self.blocks.append({"kind": "figure", "name": name, "title": title, "caption": caption})
 
     def table(self, name: str, title: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
         """NaN becomes an empty cell."""
         cells = [[None if cell != cell else cell for cell in row] for row in rows]
-        safe = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in cells)
-        write_table(self.folder / "tables" / f"{name}.tsv", header, safe)
+        self.tables[name] = OutputTable(header, cells)
         texts = [column for column, cell in zip(header, cells[0] if cells else (), strict=False) if type(cell) is str]
         about = {"header": list(header), "texts": texts, "rows": cells[:ROWS_SHOWN], "count": len(cells)}
         self.blocks.append({"kind": "table", "name": name, "title": title, **about})
 
+    def write(self, folder: Path) -> None:
+        """As loose files, beside whatever `folder` holds. Nothing reaches it until every file is ready."""
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
+            draft = Path(scratch)
+            self._save(draft, draft)
+            (draft / "notes.txt").write_text("".join(f"{note}\n" for note in self.notes), "utf-8")
+            for name in _files(draft):
+                (folder / name).parent.mkdir(exist_ok=True)
+                (draft / name).replace(folder / name)
+
+    def write_page(self, draft: Path, title: str) -> None:
+        """As a page with its files, into a folder that `replacing` gave. What is there already becomes part of it."""
+        self._save(draft / "tables", draft / "figures")
+        contents = Contents(title=title, blocks=self.blocks, files=[*_files(draft), "index.html", CONTENTS])
+        (draft / CONTENTS).write_text(json.dumps(contents, default=lambda number: number.item()), "utf-8")
+        # From the file, so that the page is the one that the site shows.
+        (draft / "index.html").write_text(whole_page(read_contents(draft)), "utf-8")
+
+    def _save(self, table_folder: Path, figure_folder: Path) -> None:
+        for name, table in self.tables.items():
+            table.write(table_folder / f"{name}.tsv")
+        for name, draw in self.figures.items():
+            draw(figure_folder / name)
+
 
 @contextmanager
-def writing(target: Path, title: str) -> Iterator[Document]:
-    """The folder appears whole or not at all. It replaces an earlier document, and nothing else."""
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield an empty folder that becomes `target`, whole or not at all. It replaces a page, and nothing else."""
     _require_replaceable(target)
     with whole_or_nothing(target) as draft:
         draft.mkdir()
-        document = Document(draft)
-        yield document
-        contents = Contents(title=title, blocks=document.blocks, files=[*_files(draft), "index.html", CONTENTS])
-        (draft / "index.html").write_text(whole_page(contents), "utf-8")
-        (draft / CONTENTS).write_text(json.dumps(contents, default=lambda number: number.item()), "utf-8")
+        yield draft
         _require_replaceable(target)
         if target.exists():
             shutil.rmtree(target.resolve())

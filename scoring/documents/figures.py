@@ -21,11 +21,12 @@ STYLE: Any = {
     # A team named $x$ is text, not a formula.
     "text.parse_math": False,
 }
+FORMATS = ("svg", "pdf")
 
 
 @contextmanager
-def drawing(stem: Path, width: float, height: float, formats: tuple[str, ...] = ("svg", "pdf")) -> Iterator[Figure]:
-    """Yield a figure of that many inches, and save it as `stem` with each ending."""
+def laid_out(width: float, height: float) -> Iterator[Figure]:
+    """Yield a figure of that many inches to draw on."""
     with matplotlib.rc_context(STYLE):
         figure = Figure((width, height), layout="constrained")
         yield figure
@@ -33,9 +34,21 @@ def drawing(stem: Path, width: float, height: float, formats: tuple[str, ...] = 
         if engine := figure.get_layout_engine():
             engine.execute(figure)
             figure.set_layout_engine(None)
-        stem.parent.mkdir(parents=True, exist_ok=True)
+
+
+def save(figure: Figure, stem: Path, formats: tuple[str, ...] = FORMATS) -> None:
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    with matplotlib.rc_context(STYLE):
         for ending in formats:
             figure.savefig(stem.with_name(f"{stem.name}.{ending}"), dpi=200)
+
+
+@contextmanager
+def drawing(stem: Path, width: float, height: float, formats: tuple[str, ...] = FORMATS) -> Iterator[Figure]:
+    """Yield a figure of that many inches, and save it as `stem` with each ending."""
+    with laid_out(width, height) as figure:
+        yield figure
+    save(figure, stem, formats)
 
 
 def short(name: str, longest: int = 28) -> str:

@@ -13,7 +13,7 @@ from scipy.sparse import triu
 from scoring.built.datasets import names_of_kind, read_matrix, read_network, read_properties
 from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Floats, Ints
-from scoring.documents.document import Document, writing
+from scoring.documents.document import Document, replacing
 from scoring.documents.figures import COLOURS, short
 from scoring.errors import InputError, quoted
 from scoring.formats.tables import read_columns, read_table
@@ -75,8 +75,8 @@ def make_evidence(
         [row["symbol"] for row in rows],
         ["annotated"] * len(annotated) + ["predicted"] * len(predicted),
     )
-    with writing(folder, f"Evidence for {term['id']} {term['name']}") as document:
-        which = "those that reach the term's threshold"
+    with replacing(folder) as draft:
+        document, which = Document(), "those that reach the term's threshold"
         if term["threshold"] is None:
             which = f"the best {PREDICTED_WITHOUT_THRESHOLD} at most, since no score is precise enough for a threshold"
         document.note(f"Annotated genes: {len(annotated):,}. Predicted genes: {len(predicted):,}, {which}.")
@@ -104,6 +104,7 @@ def make_evidence(
             document.section("An outside gene list")
             document.note(findings[-1])
             document.table("overlap", "Unannotated genes", (*Overlap._fields, "p"), [(*found, found.p)])
+        document.write_page(draft, f"Evidence for {term['id']} {term['name']}")
     return findings
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Floats
 from scoring.core.sets import SetKind
-from scoring.documents.document import writing
+from scoring.documents.document import Document, replacing
 from scoring.errors import InputError
 from scoring.report.browser import INDEX
 from scoring.report.entries import ReportEntry, measure_entries
@@ -39,7 +39,7 @@ def make_report(
         raise InputError("the report's analyses need held-out genes, and this challenge has none")
     if not len(built.sets[SetKind.HELD_OUT].scorable_terms(len(release.terms))):
         raise InputError("no term has both a positive and a negative held-out gene, so there is nothing to report")
-    with writing(folder, f"{release.title}: report") as document:
+    with replacing(folder) as draft:
         measured = measure_entries(built, entries, progress)
         values = {}
         for data in release.data_kinds:
@@ -52,9 +52,10 @@ def make_report(
             name: shortlist((term, predictions[term]) for term in np.flatnonzero(release.category_masks[name]).tolist())
             for name in measured.categories
         }
-        write_index(document.folder / INDEX, measured, known, predictions, shortlists)
+        write_index(draft / INDEX, measured, known, predictions, shortlists)
 
         progress("Drawing")
+        document = Document()
         document.note(
             f"{len(release.genes):,} genes and {len(release.terms):,} terms. Entries: {', '.join(measured.names)}. "
             "A category is a branch of the ontology and a range of training genes per term. After the first section, "
@@ -70,4 +71,5 @@ def make_report(
         write_unified(document, measured)
         write_impact(document, measured, known, predictions)
         write_shortlist(document, measured, known, shortlists)
+        document.write_page(draft, f"{release.title}: report")
     return calibrated.T

@@ -10,8 +10,8 @@ from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.standard import Standard, StandardVersion
 from scoring.core.version_labels import VersionLabels
+from scoring.documents.document import Document
 from scoring.documents.figures import short
-from scoring.documents.findings import Findings
 from scoring.errors import InputError
 from scoring.formats.standards import ranking_table
 from scoring.formats.tables import OutputTable
@@ -42,7 +42,7 @@ def trainable(standard: Standard) -> list[StandardVersion]:
     raise InputError(TOO_FEW)
 
 
-def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: LaboratoryOrder) -> Findings:
+def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: LaboratoryOrder) -> Document:
     """`trained` holds the methods' rankings by the version that they learned from."""
     comparisons = {version: Comparison(standard, rankings) for version, rankings in trained.items()}
     first, *_ = comparisons.values()
@@ -77,13 +77,13 @@ def term_scores(release: Release, path: Path, terms: Iterable[str]) -> dict[str,
 
 def entry_findings(
     built: BuiltChallenge, attached: AttachedStandard, columns: Mapping[str, Floats], controls: Collection[str] = ()
-) -> Findings:
+) -> Document:
     """Entries under a standard, from their scores for its term. Teams were told the released positives."""
     term = built.release.terms.position(attached.term)
     released = [built.gene_ids[gene] for gene in built.release.labels.of_terms(term, term + 1).genes]
     standard = attached.standard.withholding(released)
     if not standard.versions[-1].positives or not standard.versions[-1].negatives:
-        return Findings(notes=["Once the released positives are left out, nothing is left to judge the entries by."])
+        return Document(notes=["Once the released positives are left out, nothing is left to judge the entries by."])
     rankings = {name: by_gene(scores, built.gene_ids) for name, scores in columns.items()}
     findings = Comparison(standard, rankings, controls).findings()
     findings.notes.insert(0, f"The {len(released):,} genes that the release labels with the term are left out.")

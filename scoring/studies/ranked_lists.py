@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.core.axis import UNKNOWN, Axis
 from scoring.core.version_labels import VersionLabels
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account
 from scoring.formats.standards import Naming, read_ranking, read_standard, unused_rows
@@ -15,7 +15,7 @@ from scoring.methods.one_term import ENSEMBLE, by_gene, ensemble
 from scoring.studies.comparison import Comparison
 
 
-def compare_files(path: Path, files: Mapping[str, Path], naming: Naming, with_ensemble: bool = False) -> Findings:
+def compare_files(path: Path, files: Mapping[str, Path], naming: Naming, with_ensemble: bool = False) -> Document:
     account = Account("", path)
     standard, rankings = read_standard(account, naming), {}
     notes, axis = unused_rows(account), Axis(standard.genes)

@@ -11,7 +11,7 @@ lazy from matplotlib.patches import Patch
 
 from scoring.core.arrays import Ints
 from scoring.core.standard import Standard
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.errors import InputError
 from scoring.formats.tables import OutputTable
 lazy from scoring.documents.figures import drawing, short
@@ -48,7 +48,7 @@ def plate_layout() -> Ints:
     return mutants
 
 
-def laboratory_sheet(standard: Standard, ranking: Mapping[str, float], order: LaboratoryOrder) -> Findings:
+def laboratory_sheet(standard: Standard, ranking: Mapping[str, float], order: LaboratoryOrder) -> Document:
     positives = standard.versions[-1].positives
     ranked = sorted(ranking, key=lambda gene: (-ranking[gene], gene))
     closed = positives.union(standard.withheld, order.tested)
@@ -72,7 +72,7 @@ def laboratory_sheet(standard: Standard, ranking: Mapping[str, float], order: La
     strains.sort(key=lambda strain: (strain[2] == CONTROL, -(strain[3] or 0), strain[0]))
     layout = OutputTable(("plate", "well", "gene", "name", "class"), wells)
     tables = {"candidates": OutputTable(("gene", "name", "class", "score", "plate"), strains), "plates": layout}
-    return Findings(tables, {"plates": partial(_draw_plates, layout)})
+    return Document(tables, {"plates": partial(_draw_plates, layout)})
 
 
 def _draw_plates(layout: OutputTable, stem: Path) -> None:

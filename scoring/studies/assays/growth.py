@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.errors import InputError, quoted
 from scoring.formats.tables import OutputTable
 from scoring.formats.verdicts import INCONCLUSIVE
@@ -50,11 +50,11 @@ class StrainCall(NamedTuple):
     p: float | None = None
 
 
-def growth_assay(path: Path, layout: Path | None = None, wild_type: str = "") -> Findings:
+def growth_assay(path: Path, layout: Path | None = None, wild_type: str = "") -> Document:
     return judge_wells(read_wells(path, layout, wild_type), path)
 
 
-def judge_wells(wells: Wells, path: Path) -> Findings:
+def judge_wells(wells: Wells, path: Path) -> Document:
     fit, (least, greatest) = fit_growth(wells.hours, wells.densities), smoothed_range(wells.densities)
     exponential, doubled = fit.adjusted_r2 >= LEAST_R2, greatest >= 2 * least
     notes = list(_check_wild_type(wells, exponential & doubled, fit, path))
@@ -76,7 +76,7 @@ def judge_wells(wells: Wells, path: Path) -> Findings:
     summary = f"Of {len(rows):,} genes: {classes}. Severe and moderate defects count as confirmed."
     tables = {"verdicts": OutputTable(COLUMNS, rows), "wells": _well_table(wells, fit, least, greatest, measurements)}
     draw = partial(figures.draw_growth, wells, {row[0]: row[1] for row in rows})
-    return Findings(tables, {"growth": draw}, [summary, *notes])
+    return Document(tables, {"growth": draw}, [summary, *notes])
 
 
 def classify(states: dict[tuple[str, str], str]) -> str:

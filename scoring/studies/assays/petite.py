@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.core.arrays import Floats, Ints
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.errors import InputError, quoted
 from scoring.formats.records import GENE, Records, read_records
 from scoring.formats.tables import OutputTable
@@ -28,7 +28,7 @@ HEADINGS = {
 COLUMNS = ("gene", "verdict", "confirmed", "replicates", "frequency", "wild_type_frequency", "effect", "p_value")
 
 
-def petite_assay(path: Path, wild_type: str = "") -> Findings:
+def petite_assay(path: Path, wild_type: str = "") -> Document:
     records = read_records(path, HEADINGS, ("gene", "petite"))
     frequencies = _frequencies(records)
     counted = ~np.isnan(frequencies)
@@ -70,7 +70,7 @@ def petite_assay(path: Path, wild_type: str = "") -> Findings:
         f"{verdicts[INCONCLUSIVE]:,} have too few replicates to tell."
     )
     draw = partial(figures.draw_petite, points, {str(row[0]) for row in rows if row[1] == CONFIRMED}, LEAST_EFFECT)
-    return Findings({"verdicts": OutputTable(COLUMNS, rows)}, {"petite": draw}, [summary, *notes])
+    return Document({"verdicts": OutputTable(COLUMNS, rows)}, {"petite": draw}, [summary, *notes])
 
 
 def _frequencies(records: Records) -> Floats:

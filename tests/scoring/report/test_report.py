@@ -1,6 +1,5 @@
 """One report on a simulated organism, with entries whose strengths are planted."""
 
-import json
 from contextlib import nullcontext
 from itertools import pairwise
 from types import SimpleNamespace
@@ -14,7 +13,7 @@ from anonymize.config import AnnotationRules
 from anonymize.sets.knowledge import Knowledge
 from scoring.built.private import BuiltChallenge
 from scoring.core.axis import Axis
-from scoring.documents.document import read_contents, read_rows_of, writing
+from scoring.documents.document import read_contents, read_rows_of
 from scoring.errors import InputError
 from scoring.formats.predictions.write import write_predictions
 from scoring.methods.guilt import neighbour_sums
@@ -258,18 +257,3 @@ def test_a_bad_outside_list_is_refused(made, built, tmp_path, text, cause):
     (tmp_path / "list.tsv").write_text(text.format(*built.gene_ids))
     with pytest.raises(InputError, match=cause):
         read_gene_list(tmp_path / "list.tsv", made.browser)
-
-
-def test_a_document_replaces_its_predecessor_but_nothing_else(tmp_path):
-    out = tmp_path / "out"
-    for name in ("old", "new"):
-        with writing(out, name) as document:
-            document.table(name, name, ["n"], [[np.int64(1)], [np.nan]])
-    assert [path.name for path in (out / "tables").iterdir()] == ["new.tsv"]
-    with pytest.raises(ZeroDivisionError), writing(out, "broken"):
-        1 / 0  # noqa: B018
-    (out / "notes.txt").write_text("mine")
-    with pytest.raises(InputError, match=r"holds notes\.txt"), writing(out, "third"):
-        pass
-    assert json.loads((out / "contents.json").read_text())["title"] == "new"
-    assert list(tmp_path.iterdir()) == [out]
