@@ -5,13 +5,15 @@ from pathlib import Path
 
 from funcarena.cli.display import show_table
 from scoring.built.private import BuiltChallenge
+from scoring.core.arrays import Floats
 from scoring.core.standard import Standard
 from scoring.documents.document import Document
 from scoring.documents.presentation import ABOUT, cell_text, heading
 from scoring.errors import InputError
 from scoring.formats.account import Account
 from scoring.formats.standards import standard_table, unused_rows
-lazy from scoring.studies.loop import entry_findings, term_scores
+lazy from scoring.built.entries import read_entry
+lazy from scoring.studies.loop import entry_findings
 
 MOST_ROWS = 60
 
@@ -26,11 +28,15 @@ def deliver(findings: Document, out: Path, inputs: Iterable[Path]) -> None:
 def deliver_standards(built: BuiltChallenge, files: Mapping[str, Path], out: Path | None) -> None:
     """Prediction files under the challenge's own gold standards."""
     scored = {name: one for name, one in built.standards.items() if one.term in built.release.terms.names}
-    terms = [attached.term for attached in scored.values()]
-    columns = {entry: term_scores(built.release, file, terms) for entry, file in files.items() if terms}
+
+    def read_columns(file: Path) -> dict[str, Floats]:
+        predictions = read_entry(file, built.release)
+        return {name: predictions.of_term(built.release.terms.position(one.term)) for name, one in scored.items()}
+
+    columns = {entry: read_columns(file) for entry, file in files.items() if scored}
     for name, attached in scored.items():
         print(f"\nThe gold standard {name}, for {attached.term}")
-        findings = entry_findings(built, attached, {entry: own[attached.term] for entry, own in columns.items()})
+        findings = entry_findings(built, attached, {entry: own[name] for entry, own in columns.items()})
         if out:
             deliver(findings, out / "standards" / name, files.values())
         else:

@@ -1,21 +1,17 @@
-"""The loop: train on each version of a standard, compare old and new predictions, and choose what to test."""
+"""The loop: compare the predictions from each version of a standard, and choose what to test."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
-from pathlib import Path
 
-from scoring.built.entries import read_entry
 from scoring.built.private import AttachedStandard, BuiltChallenge
-from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.standard import Standard, StandardVersion
-from scoring.core.version_labels import VersionLabels
 from scoring.documents.document import Document
 from scoring.documents.figures import short
 from scoring.errors import InputError
 from scoring.formats.standards import ranking_table
 from scoring.formats.tables import OutputTable
-from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
+from scoring.methods.one_term import ENSEMBLE, TOO_FEW, by_gene
 from scoring.studies.comparison import Comparison, Rankings
 from scoring.studies.figures import draw_curves
 from scoring.studies.sheet import LaboratoryOrder, laboratory_sheet
@@ -28,12 +24,6 @@ TRAINING_NOTE = (
     "The methods are judged on the genes that they were trained on, although no gene votes for itself. "
     "The ensemble is fitted to those genes too."
 )
-
-
-def train(methods: TermMethods, version: StandardVersion, genes: list[str]) -> Rankings:
-    """`genes` are the release's, in its order, under the names that the standard uses."""
-    scores = methods.rank_with_all(*VersionLabels.of(version, genes))
-    return {name: by_gene(values, genes) for name, values in scores.items()}
 
 
 def trainable(standard: Standard) -> list[StandardVersion]:
@@ -67,12 +57,6 @@ def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: L
         findings.tables |= sheet.tables
         findings.figures |= sheet.figures
     return findings
-
-
-def term_scores(release: Release, path: Path, terms: Iterable[str]) -> dict[str, Floats]:
-    """A prediction file's scores for a few of the release's terms."""
-    predictions = read_entry(path, release)
-    return {term: predictions.of_term(release.terms.position(term)) for term in terms}
 
 
 def entry_findings(
