@@ -6,14 +6,13 @@ import click
 
 from funcarena.cli import parameters
 from scoring.errors import InputError
-lazy from anonymize.config import AnnotationRules
+lazy from anonymize.report import report_on
 lazy from funcarena.cli import display
 lazy from scoring.built.private import BuiltChallenge
 lazy from scoring.formats.predictions.write import write_predictions, writer_for
 lazy from scoring.report.browser import Browser
 lazy from scoring.report.entries import entries_of_files
 lazy from scoring.report.evidence import make_evidence
-lazy from scoring.report.make import make_report
 
 
 @click.command()
@@ -33,9 +32,8 @@ def report(folder: Path, files: tuple[Path, ...], out: Path, first: tuple[Path, 
         writer_for(unified)
         if unified.resolve() in map(Path.resolve, inputs):
             raise InputError("--unified would overwrite this entry; name another file", unified)
-    codes = AnnotationRules(**built.manifest["annotations"]).kept_codes()
     with display.steps() as progress:
-        scores = make_report(built, codes, entries_of_files(files, first), out, progress)
+        scores = report_on(built, entries_of_files(built.release, files, first), out, progress)
         if unified:
             progress(f"Writing {unified}")
             write_predictions(unified, scores, built.release.genes, built.release.terms)

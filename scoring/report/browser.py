@@ -108,7 +108,7 @@ class Browser:
         return self._predictions(f"{picked} ORDER BY shortlist.rowid")
 
     def curves(self, term: Row) -> list[Row]:
-        """Each entry that attempts the term, by its held-out AUC. `with_points` turns a placement into curves."""
+        """Each entry that attempts the term, by its AUC. `with_points` turns a placement into curves."""
         query = "SELECT colour, entry, auc, p20r, placement FROM curves WHERE term = ? ORDER BY auc DESC, colour"
         return self._ask(query, term["key"])
 

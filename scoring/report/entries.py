@@ -1,11 +1,10 @@
 """Read each entry once, and keep all that the report needs of it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from scoring.built.entries import read_entry
 from scoring.built.private import BuiltChallenge
 from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.predictions import Predictions
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.leaderboard.score_files import entry_names, measure_all
 from scoring.leaderboard.standings import coverage
@@ -22,27 +22,22 @@ from scoring.measures.per_term.results import TermResults, measure
 
 SUBSETS = 5
 HALVINGS = 5
-ROWS_AT_ONCE = 256
 
 
 class ReportEntry(NamedTuple):
     name: str
     rounds: tuple[int, ...]
     """Those in which this file counts. An entrant's other files have the same name."""
-    open: Callable[[], AbstractContextManager[Path]]
+    read: Callable[[], Predictions]
 
 
-def entries_of_files(files: Iterable[Path], first: Sequence[Path] = ()) -> list[ReportEntry]:
+def entries_of_files(release: Release, files: Iterable[Path], first: Sequence[Path] = ()) -> list[ReportEntry]:
     rounds = [first, files] if first else [files]
     return [
-        ReportEntry(name, (number,), partial(_as_it_is, file))
+        ReportEntry(name, (number,), partial(read_entry, file, release))
         for number, own in enumerate(rounds, 1)
         for name, file in entry_names(own).items()
     ]
-
-
-def _as_it_is(file: Path) -> AbstractContextManager[Path]:
-    return nullcontext(file)
 
 
 @dataclass(frozen=True)
@@ -52,10 +47,10 @@ class LatestEntry:
     results: dict[str, TermResults]
     coverage: dict[str, float]
     placement: Placement
-    """Of the held-out positives."""
+    """Of the judged positives."""
     subsets: list[TermResults]
     halves: list[Floats]
-    """The P20R of every term on each half of the held-out genes. Halves 2k and 2k + 1 complete each other."""
+    """The P20R of every term on each half of the judged genes. Halves 2k and 2k + 1 complete each other."""
 
     def is_partial(self, category: str) -> bool:
         return self.coverage[category] < LEAST_COVERAGE
@@ -66,6 +61,8 @@ class MeasuredEntries:
     """All entries of a challenge, measured."""
 
     built: BuiltChallenge
+    judged: EvaluationSet
+    """The set that the analyses are about."""
     subsets: list[EvaluationSet]
     unified: Floats
     """Terms × genes: in each category the scores of its chosen entry, as they were submitted."""
@@ -87,9 +84,23 @@ class MeasuredEntries:
         """Every entrant, in the order that gives each its colour."""
         return list(self.latest)
 
-    def values(self, name: str, measure_name: str, set_name: str = SetKind.HELD_OUT) -> Floats:
-        """A measure of an entrant's latest file on every term."""
+    @property
+    def judged_heading(self) -> str:
+        """The judged set's name at the start of a sentence or a label."""
+        return self.judged.name[0].upper() + self.judged.name[1:]
+
+    @property
+    def judged_column(self) -> str:
+        """The judged set's name within the name of a column."""
+        return self.judged.name.replace("-", "_")
+
+    def values(self, name: str, measure_name: str, set_name: str = "") -> Floats:
+        """A measure of an entrant's latest file on every term, by default on the judged set."""
+        set_name = set_name or self.judged.name
         return by_term(self.built.sets[set_name], self.latest[name].results[set_name], measure_name)
+
+    def attempted(self, name: str) -> Bools:
+        return self.latest[name].results[self.judged.name].attempted
 
     def counted_terms(self, name: str) -> Bools:
         """The terms of the categories in which the entrant is not partial."""
@@ -109,23 +120,23 @@ class MeasuredEntries:
 
 
 def measure_entries(
-    built: BuiltChallenge, entries: Sequence[ReportEntry], progress: Callable[[str], None]
+    built: BuiltChallenge, judged: EvaluationSet, entries: Sequence[ReportEntry], progress: Callable[[str], None]
 ) -> MeasuredEntries:
-    release, held_out, training = built.release, built.sets[SetKind.HELD_OUT], built.sets[SetKind.TRAINING]
+    release, training = built.release, built.sets[SetKind.TRAINING]
     random = np.random.default_rng(0)
-    halves = [half for _ in range(HALVINGS) for half in _parts(held_out, 2, random)]
+    halves = [half for _ in range(HALVINGS) for half in _parts(judged, 2, random)]
     measured = MeasuredEntries(
-        built, _parts(training, SUBSETS, random), np.zeros((len(release.terms), len(release.genes)))
+        built, judged, _parts(training, SUBSETS, random), np.zeros((len(release.terms), len(release.genes)))
     )
     last = {entry.name: entry for entry in sorted(entries, key=lambda entry: max(entry.rounds))}
 
-    def take(entry: ReportEntry, path: Path) -> None:
-        predictions = read_entry(path, release)
-        scores = _term_by_term(predictions.dense())
-        on = partial(measure, scores, predictions.attempted)
+    def take(entry: ReportEntry) -> None:
+        predictions = entry.read()
+        scores, attempted = predictions.scores, predictions.attempted
+        on = partial(measure, scores, attempted)
         is_last = entry is last[entry.name]
         results = {
-            name: measure_all(scores, predictions.attempted, release, truth)
+            name: measure_all(scores, attempted, release, truth)
             for name, truth in built.sets.items()
             if is_last or truth is not training
         }
@@ -134,17 +145,16 @@ def measure_entries(
         if is_last:
             measured.latest[entry.name] = LatestEntry(
                 results,
-                coverage(release, predictions.attempted),
-                place_positives(scores, held_out),
+                coverage(release, attempted),
+                place_positives(scores, judged),
                 list(map(on, measured.subsets)),
                 [by_term(half, on(half), "p20r") for half in halves],
             )
-            _adopt_where_best(measured, entry.name, scores)
+            _adopt_where_best(measured, entry.name, predictions)
 
     for entry in entries:
         progress(f"Scoring {entry.name}")
-        with entry.open() as path:
-            take(entry, path)
+        take(entry)
     return measured
 
 
@@ -170,20 +180,10 @@ def _parts(truth: EvaluationSet, count: int, random: np.random.Generator) -> lis
     return [restricted(truth, genes) for genes in np.array_split(random.permutation(truth.genes), count)]
 
 
-def _adopt_where_best(measured: MeasuredEntries, name: str, scores: np.ndarray[Any, Any]) -> None:
+def _adopt_where_best(measured: MeasuredEntries, name: str, predictions: Predictions) -> None:
     """Keeping the best so far spares a second reading of any file."""
     p20r = {rival: measured.values(rival, "p20r") for rival in measured.latest}
     won = [category for category in measured.categories if measured.best(p20r, category) == name]
     measured.chosen |= dict.fromkeys(won, name)
-    for term in np.flatnonzero(np.isin(measured.release.term_categories, won)):
-        measured.unified[term] = scores[:, term]
-
-
-def _term_by_term(scores: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
-    """The same matrix with each term's scores together in memory, which pays as it is read many times."""
-    if scores.flags.f_contiguous:
-        return scores
-    copy = np.empty(scores.shape, scores.dtype, order="F")
-    for start in range(0, len(scores), ROWS_AT_ONCE):
-        copy[start : start + ROWS_AT_ONCE] = scores[start : start + ROWS_AT_ONCE]
-    return copy
+    for term in np.flatnonzero(np.isin(measured.release.term_categories, won)).tolist():
+        measured.unified[term] = predictions.of_term(term)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.sparse import triu
+lazy import networkx as nx
 
 from scoring.built.datasets import names_of_kind, read_matrix, read_network, read_properties
 from scoring.built.private import BuiltChallenge
@@ -22,7 +23,6 @@ from scoring.report import charts
 from scoring.report.browser import PREDICTED_WITHOUT_THRESHOLD, Browser
 from scoring.report.components import RANDOM_NETWORKS, component_test
 from scoring.report.gene_lists import read_gene_list, unmatched_note
-from scoring.report.network_layout import network_layout
 from scoring.report.overlap import Overlap, overlap
 
 GROUPS = {"annotated": COLOURS[0], "predicted": COLOURS[1]}
@@ -216,7 +216,7 @@ def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Term
         edges = edges[edges.max(axis=1) <= nodes[-1]]
         charts.label(axes, f"The first {MOST_NODES} genes, annotated ones first")
     points = np.full((len(members.ids), 2), np.nan)
-    points[nodes] = network_layout(np.searchsorted(nodes, edges), len(nodes))
+    points[nodes] = _layout(nodes, edges)
     # Thinner where there are many, or they would merge into a blot.
     width = float(np.clip(400 / max(len(edges), 1), 0.25, 0.8))
     axes.add_collection(LineCollection(list(points[edges]), colors="#555555", linewidths=width, zorder=1))
@@ -228,3 +228,12 @@ def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Term
         axes.annotate(text, points[at], (0, 3.5), textcoords="offset points", ha="center", fontsize=5.5)
     axes.set_axis_off()
     figure.legend(loc="outside upper center", ncols=len(GROUPS))
+
+
+def _layout(nodes: Ints, edges: Ints) -> Floats:
+    graph, degrees = nx.empty_graph(nodes.tolist()), np.bincount(edges.ravel())
+    # Weaker between hubs, or a protein complex would shrink to a dot.
+    graph.add_weighted_edges_from((a, b, (degrees[a] * degrees[b]) ** -0.5) for a, b in edges.tolist())
+    # The first leaves more room for labels, but with many genes it piles the small components on the large one.
+    places = nx.spring_layout(graph, seed=0, method="energy" if len(nodes) <= MOST_LABELS else "force")
+    return np.array([places[node] for node in graph])

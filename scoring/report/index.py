@@ -1,6 +1,6 @@
 """Write the report's index of genes, terms and predictions: one SQLite file, which `Browser` reads.
 
-It holds nothing of a prospective set, so it can be shown while one is hidden.
+It holds nothing of a prospective set unless that is the judged one, so it can be shown while one is hidden.
 """
 
 import sqlite3
@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from scoring.core.sets import SetKind
 from scoring.report.entries import MeasuredEntries
 from scoring.report.novelty import NOVELTIES, PriorAnnotations
 from scoring.report.predictions import Candidate, TermPredictions
@@ -81,7 +80,7 @@ def _terms(
     measured: MeasuredEntries, known: PriorAnnotations, predictions: Sequence[TermPredictions]
 ) -> Iterator[Sequence[Any]]:
     release = measured.release
-    positives, negatives = measured.built.sets[SetKind.HELD_OUT].counts(len(release.terms))
+    positives, negatives = measured.judged.counts(len(release.terms))
     about = zip(release.terms.names, release.term_names, release.term_categories, predictions, strict=True)
     for term, (id_, name, category, own) in enumerate(about):
         yield (
@@ -94,7 +93,7 @@ def _terms(
 def _curves(measured: MeasuredEntries) -> Iterator[Sequence[Any]]:
     """For each positive, best first, the negatives above it and tied with it: all that a curve needs."""
     for colour, (name, latest) in enumerate(measured.latest.items()):
-        placement, results = latest.placement, latest.results[SetKind.HELD_OUT]
+        placement, results = latest.placement, latest.results[measured.judged.name]
         order = np.lexsort((-placement.scores, placement.pairs.terms))
         counts = np.column_stack([placement.above, placement.tied])[order].astype("<i4")
         terms, starts = np.unique(placement.pairs.terms, return_index=True)

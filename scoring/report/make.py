@@ -1,4 +1,4 @@
-"""Make a whole report. The command line and the site both come through here."""
+"""Make a whole report."""
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -30,21 +30,24 @@ def make_report(
     entries: Sequence[ReportEntry],
     folder: Path,
     progress: Callable[[str], None] = lambda step: None,
+    judged: str = SetKind.HELD_OUT,
 ) -> Floats:
-    """Returns the unified, calibrated scores as genes × terms."""
+    """`judged` names the set that the analyses are about. Returns the unified, calibrated scores as genes × terms."""
     release = built.release
     if not entries:
         raise InputError("there is no entry to report on")
-    if SetKind.HELD_OUT not in built.sets:
-        raise InputError("the report's analyses need held-out genes, and this challenge has none")
-    if not len(built.sets[SetKind.HELD_OUT].scorable_terms(len(release.terms))):
-        raise InputError("no term has both a positive and a negative held-out gene, so there is nothing to report")
+    if not (truth := built.sets.get(judged)):
+        raise InputError(f"the report's analyses need {judged} genes, and this challenge has none")
+    if truth.kind == SetKind.TRAINING:
+        raise InputError("teams saw the labels of the training genes, so a report cannot judge by them")
+    if not len(truth.scorable_terms(len(release.terms))):
+        raise InputError(f"no term has both a positive and a negative {judged} gene, so there is nothing to report")
     with replacing(folder) as draft:
-        measured = measure_entries(built, entries, progress)
+        measured = measure_entries(built, truth, entries, progress)
         values = {}
         for data in release.data_kinds:
             progress(f"Guilt by association on {data}")
-            values[data] = value_of(built, data)
+            values[data] = value_of(release, truth, data)
         progress("Calibrating the unified predictions")
         known = PriorAnnotations(built, curated_codes)
         calibrated, predictions = predict(measured, known)
@@ -63,7 +66,7 @@ def make_report(
             "9(S1):S2. This report holds real gene ids and results on every evaluation set."
         )
         write_results(document, measured)
-        write_codes(document, built)
+        write_codes(document, built, truth)
         write_data_value(document, measured, values)
         write_variance(document, measured)
         write_similarity(document, measured)

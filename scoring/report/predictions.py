@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats, Ints, Pairs
-from scoring.core.sets import SetKind
 from scoring.report.calibration import calibrate
 from scoring.report.entries import MeasuredEntries
 from scoring.report.novelty import HIGHLY_NOVEL, PriorAnnotations
@@ -20,7 +19,7 @@ GENES_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Cutoffs:
-    """Each distinct score of a term's held-out genes, from the highest down, and what reaches it."""
+    """Each distinct score of a term's judged genes, from the highest down, and what reaches it."""
 
     scores: Floats
     true: Ints
@@ -40,6 +39,9 @@ class Cutoffs:
 
     def support(self, scores: Floats) -> tuple[Ints, Ints]:
         """The true and the called genes at the most precise cutoff that each score reaches."""
+        # A prospective set leaves out all its genes for a term that they all had before.
+        if not len(self.scores):
+            return np.zeros(len(scores), np.int64), np.zeros(len(scores), np.int64)
         precision, last = self.true / self.called, len(self.scores) - 1
         peaks = np.flatnonzero(precision > np.append(np.maximum.accumulate(precision[::-1])[-2::-1], -1))
         reached = np.minimum(np.searchsorted(-self.scores, -scores), last)
@@ -60,7 +62,7 @@ class TermPredictions:
     confident: int
     """How many of them reach the threshold."""
     threshold: tuple[float, int, int] | None
-    """Its score, and the true and called held-out genes there."""
+    """Its score, and the true and called judged genes there."""
 
     def rows(self, most: int | None = None) -> Iterator[tuple[int, float, float, int, int, int]]:
         columns = (self.genes, self.scores, self.calibrated, self.novelty, self.true, self.called)
@@ -81,11 +83,12 @@ def predict(measured: MeasuredEntries, known: PriorAnnotations) -> tuple[Floats,
         # The lowest score, often that of every unlisted gene, predicts nothing.
         is_new[term] = scores > scores.min()
     is_new[known.pairs.terms, known.pairs.genes] = False
-    best_of_genes, held_out = _best_of_genes(calibrated, is_new), measured.built.sets[SetKind.HELD_OUT].genes
+    best_of_genes, truth = _best_of_genes(calibrated, is_new), measured.judged
 
     def of_term(term: int) -> TermPredictions:
         scores, novelty, new = measured.unified[term], known.novelty(term), np.flatnonzero(is_new[term])
-        cutoffs = Cutoffs.of(scores[held_out], np.isin(held_out, known.genes_of(term)))
+        judged = truth.genes[~np.isin(truth.genes, truth.left_out.of_terms(term, term + 1).genes)]
+        cutoffs = Cutoffs.of(scores[judged], np.isin(judged, truth.positives.of_terms(term, term + 1).genes))
         at = cutoffs.confident(scores.min())
         threshold = None if at is None else (float(cutoffs.scores[at]), int(cutoffs.true[at]), int(cutoffs.called[at]))
         confident = new[scores[new] >= threshold[0]] if threshold else new[:0]

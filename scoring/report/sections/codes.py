@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from scoring.built.private import POSITIVE, BuiltChallenge
-from scoring.core.sets import SetKind
+from scoring.core.sets import EvaluationSet, SetKind
 from scoring.documents.document import Document
 from scoring.formats.tables import read_columns
 from scoring.report import charts
@@ -17,18 +17,18 @@ CAPTION = (
 )
 
 
-def write_codes(document: Document, built: BuiltChallenge) -> None:
+def write_codes(document: Document, built: BuiltChallenge, judged: EvaluationSet) -> None:
     document.section("Evidence codes")
     sizes, counts = {}, {}
     for name, truth in built.sets.items():
-        if truth.kind in (SetKind.HELD_OUT, SetKind.PROSPECTIVE):
+        if truth is judged or truth.kind in (SetKind.HELD_OUT, SetKind.PROSPECTIVE):
             rows = zip(*read_columns(built.set_file(name), "status", "evidence"), strict=True)
             sizes[name] = max(len(truth.positives), 1)
             counts[name] = Counter(
                 code or "none given" for status, codes in rows if status == POSITIVE for code in codes.split("|")
             )
-    if len(counts) == 1:
-        document.note("This challenge has no prospective set to put beside the held-out one.")
+    if all(truth.kind != SetKind.PROSPECTIVE for truth in built.sets.values()):
+        document.note(f"This challenge has no prospective set to put beside the {judged.name} one.")
     codes = [code for code, _ in sum(counts.values(), Counter[str]()).most_common()]
     with document.figure("evidence-codes", "Evidence behind the annotations", CAPTION, 2.6) as figure:
         axes = figure.subplots()

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.built.private import BuiltChallenge
+from scoring.built.release import Release
 from scoring.core.arrays import Floats, Ints
-from scoring.core.sets import EvaluationSet, SetKind
+from scoring.core.sets import EvaluationSet
 from scoring.documents.document import Document
 from scoring.documents.figures import COLOURS, short
 from scoring.leaderboard.standings import summarize
@@ -18,7 +18,7 @@ from scoring.report import charts
 from scoring.report.entries import MeasuredEntries, by_term, restricted
 
 CAPTION = (
-    "(a) Held-out P20R of every scorable term, for the entries and, below the line, for guilt by association on one "
+    "(a) {judged} P20R of every scorable term, for the entries and, below the line, for guilt by association on one "
     "data set at a time. Terms are grouped by category and sorted by the entries' mean. Grey marks a term that an "
     "entry left out, or that has no positive among the genes that a data set covers. (b) The share of all genes with "
     "an annotated neighbour in each data set. A data set is judged on those genes alone, so read (a) together with "
@@ -29,33 +29,40 @@ CAPTION = (
 class DataValue(NamedTuple):
     covered_genes: int
     truth: EvaluationSet
-    """The held-out genes among those."""
+    """The judged genes among those."""
     results: TermResults
 
 
-def value_of(built: BuiltChallenge, data: str) -> DataValue:
-    held_out = built.sets[SetKind.HELD_OUT]
-    sums, covered = sums_and_coverage(built.release, data, held_out.genes)
-    truth = restricted(held_out, held_out.genes[covered[held_out.genes]])
+def value_of(release: Release, judged: EvaluationSet, data: str) -> DataValue:
+    sums, covered = sums_and_coverage(release, data, judged.genes)
+    truth = restricted(judged, judged.genes[covered[judged.genes]])
     return DataValue(int(covered.sum()), truth, measure(sums, np.ones(sums.shape[1], bool), truth))
 
 
 def write_data_value(document: Document, measured: MeasuredEntries, values: Mapping[str, DataValue]) -> None:
     document.section("The value of each data set")
     release = measured.release
-    terms = measured.built.sets[SetKind.HELD_OUT].scorable_terms(len(release.terms))
+    terms = measured.judged.scorable_terms(len(release.terms))
     if not values:
         document.note("This challenge has no data sets.")
         return
     entries = np.array([measured.values(name, "p20r") for name in measured.names])
     category_of = np.array([measured.categories.index(name) for name in release.term_categories])
     terms = terms[np.lexsort((-entries.mean(axis=0)[terms], category_of[terms]))]
-    attempted = [latest.results[SetKind.HELD_OUT].attempted for latest in measured.latest.values()]
+    attempted = list(map(measured.attempted, measured.names))
     alone = [by_term(value.truth, value.results, "p20r") for value in values.values()]
     heat = np.vstack([np.where(attempted, entries, np.nan), *alone])[:, terms]
     _draw(document, measured, values, heat, np.bincount(category_of[terms], minlength=len(measured.categories)))
 
-    header = ["data", "kind", "covered_genes", "coverage", "covered_held_out_genes", "category", "terms"]
+    header = [
+        "data",
+        "kind",
+        "covered_genes",
+        "coverage",
+        f"covered_{measured.judged_column}_genes",
+        "category",
+        "terms",
+    ]
     rows = (
         [
             *(name, release.data_kinds[name], value.covered_genes, value.covered_genes / len(release.genes)),
@@ -77,8 +84,8 @@ def write_data_value(document: Document, measured: MeasuredEntries, values: Mapp
 def _draw(
     document: Document, measured: MeasuredEntries, values: Mapping[str, DataValue], heat: Floats, sizes: Ints
 ) -> None:
-    height = 1.7 + 0.18 * len(heat)
-    with document.figure("data-sets", "Entries beside single data sets", CAPTION, height) as figure:
+    caption, height = CAPTION.format(judged=measured.judged_heading), 1.7 + 0.18 * len(heat)
+    with document.figure("data-sets", "Entries beside single data sets", caption, height) as figure:
         axes, bars = figure.subplots(1, 2, sharey=True, width_ratios=(6, 1))
         image = charts.heat_map(axes, heat, cmap=charts.HEAT, vmin=0, vmax=1)
         edges = np.cumsum(sizes) - 0.5

@@ -14,7 +14,7 @@ from scoring.report.predictions import LEAST_PRECISION_PERCENT, LEAST_TRUE_POSIT
 
 TERMS_DRAWN = 15
 RULE = (
-    f"a precision of at least {LEAST_PRECISION_PERCENT}% with at least {LEAST_TRUE_POSITIVES} held-out true positives"
+    f"a precision of at least {LEAST_PRECISION_PERCENT}% with at least {LEAST_TRUE_POSITIVES} {{judged}} true positives"
 )
 CAPTION = (
     f"A term's threshold is its lowest score that gives {RULE}. Each bar shows the genes already annotated, then the "
@@ -31,6 +31,7 @@ def write_impact(
 ) -> None:
     document.section("Impact")
     release, ids = measured.release, measured.built.gene_ids
+    rule, column = RULE.format(judged=measured.judged.name), measured.judged_column
     thresholds = {term: own.threshold for term, own in enumerate(predictions) if own.threshold}
     counts = {
         term: np.append(len(known.genes_of(term)), np.bincount(own.novelty[: own.confident], minlength=len(NOVELTIES)))
@@ -43,10 +44,10 @@ def write_impact(
     branches = dict(sorted(branches.items()))
     if counts:
         total = sum(own.confident for own in predictions)
-        document.note(f"Terms that reach {RULE}: {len(counts):,}. New predictions for them: {total:,}.")
+        document.note(f"Terms that reach {rule}: {len(counts):,}. New predictions for them: {total:,}.")
         _draw(document, measured, {name: terms[:TERMS_DRAWN] for name, terms in branches.items()}, counts)
     else:
-        document.note(f"No term reaches {RULE}.")
+        document.note(f"No term reaches {rule}.")
 
     def about(term: int) -> tuple[str, str, str]:
         return release.terms.names[term], release.term_names[term], release.term_categories[term]
@@ -56,7 +57,7 @@ def write_impact(
     document.table(
         "impact",
         "Each term's threshold and predictions",
-        ("term", "name", "category", "threshold", "held_out_true", "held_out_called", *COUNT_COLUMNS),
+        ("term", "name", "category", "threshold", f"{column}_true", f"{column}_called", *COUNT_COLUMNS),
         ((*about(term), *thresholds[term], *counts[term]) for terms in branches.values() for term in terms),
     )
     document.table(
@@ -94,7 +95,8 @@ def _draw(
 ) -> None:
     release, sizes = measured.release, [len(terms) + 1 for terms in branches.values()]
     height = 0.7 + 0.4 * len(sizes) + 0.135 * sum(sizes)
-    with document.figure("impact", "Known and newly predicted genes", CAPTION, height) as figure:
+    caption = CAPTION.format(judged=measured.judged.name)
+    with document.figure("impact", "Known and newly predicted genes", caption, height) as figure:
         panels = figure.subplots(len(sizes), squeeze=False, sharex=True, height_ratios=sizes)[:, 0]
         for axes, (branch, terms) in zip(panels, branches.items(), strict=True):
             widths = np.array([counts[term] for term in terms]).T

@@ -72,7 +72,7 @@ def _write_overfitting(document: Document, measured: MeasuredEntries) -> None:
     names, means = measured.names, {}
     for name in names:
         for key in MEASURES:
-            both = np.array([measured.values(name, key, kind) for kind in (SetKind.HELD_OUT, SetKind.TRAINING)])
+            both = np.array([measured.values(name, key, truth) for truth in (measured.judged.name, SetKind.TRAINING)])
             both[:, np.isnan(both).any(axis=0)] = np.nan
             means[name, key] = [_category_means(measured, name, values) for values in both]
     with document.figure(
@@ -82,12 +82,12 @@ def _write_overfitting(document: Document, measured: MeasuredEntries) -> None:
             for place, name in enumerate(names):
                 axes.plot(*means[name, key], linestyle="", **charts.look(place))
             charts.add_diagonal(axes)
-            charts.label(axes, f"Mean {key.upper()}", "Held-out genes", "Training genes")
+            charts.label(axes, f"Mean {key.upper()}", f"{measured.judged_heading} genes", "Training genes")
         charts.add_legend(figure, names)
     rows = (
-        (*place, category, training, held_out, training / held_out if held_out else None)
+        (*place, category, training, judged, training / judged if judged else None)
         for place, own in means.items()
-        for category, held_out, training in zip(measured.categories, *own, strict=True)
+        for category, judged, training in zip(measured.categories, *own, strict=True)
     )
-    header = ("submission", "measure", "category", "training", "held_out", "ratio")
-    document.table("overfitting", "Training against held-out means", header, rows)
+    header = ("submission", "measure", "category", "training", measured.judged_column, "ratio")
+    document.table("overfitting", f"Training against {measured.judged.name} means", header, rows)

@@ -10,14 +10,14 @@ from scoring.report import charts
 from scoring.report.entries import HALVINGS, MeasuredEntries, mean_of
 
 RECALLS = {f"p{percent:02}r": f"{percent}% recall" for percent in RECALL_PERCENTS}
-ESTIMATES = ("All held-out genes", "Half, chosen on the same half", "Half, chosen on the other (cross-fitted)")
+ESTIMATES = ("All {judged} genes", "Half, chosen on the same half", "Half, chosen on the other (cross-fitted)")
 PRECISION_CAPTION = (
     "The share of terms whose precision is at least the value on the horizontal axis, at five recalls. Curves "
-    "coincide where most terms have few positives. The entries were chosen on the held-out genes, which therefore "
+    "coincide where most terms have few positives. The entries were chosen on the {judged} genes, which therefore "
     "flatter them; no other set had a part in the choice."
 )
 CHOICE_CAPTION = (
-    f"The held-out genes are halved at random {HALVINGS} times. The cross-fitted estimate chooses each category's "
+    f"The {{judged}} genes are halved at random {HALVINGS} times. The cross-fitted estimate chooses each category's "
     "entry on one half and scores it on the other. Its gap to the entry chosen on the same half is the optimism that "
     "choosing brings. Compare those two: P20R depends on the number of genes, so a half differs from the whole even "
     "with one entry."
@@ -26,10 +26,10 @@ CHOICE_CAPTION = (
 
 def write_unified(document: Document, measured: MeasuredEntries) -> None:
     document.section("Unified predictions")
-    release, masks = measured.release, measured.release.category_masks
+    release, masks, judged = measured.release, measured.release.category_masks, measured.judged.name
     sets = [name for name, truth in measured.built.sets.items() if truth.kind != SetKind.TRAINING]
     precisions = {(name, key): _unified(measured, key, name) for name in sets for key in RECALLS}
-    p20r, (same, crossed) = precisions[SetKind.HELD_OUT, "p20r"], cross_fit(measured)
+    p20r, (same, crossed) = precisions[judged, "p20r"], cross_fit(measured)
     estimates = {
         name: [
             mean_of(p20r[mask]),
@@ -39,15 +39,16 @@ def write_unified(document: Document, measured: MeasuredEntries) -> None:
     }
     whole, on_same, on_other = estimates[ALL_TERMS]
     text = (
-        "Each category takes the scores of the entry with the best mean held-out P20R there, calibrated so that each "
-        f"term's scores sum to its known positives. Their mean held-out P20R is {whole:.3f}."
+        f"Each category takes the scores of the entry with the best mean {judged} P20R there, calibrated so that each "
+        f"term's scores sum to its known positives. Their mean {judged} P20R is {whole:.3f}."
     )
     if not np.isnan(on_other):
         text += f" On halves of those genes it is {on_same:.3f} as chosen, and {on_other:.3f} cross-fitted."
     document.note(text)
 
     shares = {place: charts.share_reaching(values) for place, values in precisions.items()}
-    with document.figure("unified", "Precision of the unified predictions", PRECISION_CAPTION, 3) as figure:
+    caption = PRECISION_CAPTION.format(judged=judged)
+    with document.figure("unified", "Precision of the unified predictions", caption, 3) as figure:
         for name, axes in zip(sets, figure.subplots(1, len(sets), sharey=True, squeeze=False)[0], strict=True):
             for place, key in enumerate(RECALLS):
                 axes.plot(charts.PRECISIONS, shares[name, key], linewidth=1, **charts.look(place))
@@ -68,16 +69,17 @@ def write_unified(document: Document, measured: MeasuredEntries) -> None:
     header = ("set", "term", "name", "category", "entry", *RECALLS)
     document.table("unified-terms", "Precision of each term at each recall", header, terms)
 
-    with document.figure("cross-fitting", "The optimism of choosing the best entry", CHOICE_CAPTION, 2.8) as figure:
+    caption, labels = CHOICE_CAPTION.format(judged=judged), [label.format(judged=judged) for label in ESTIMATES]
+    with document.figure("cross-fitting", "The optimism of choosing the best entry", caption, 2.8) as figure:
         axes = figure.subplots()
-        values = dict(zip(ESTIMATES, np.array(list(estimates.values())).T, strict=True))
-        charts.category_dots(axes, list(masks), ESTIMATES, values)
+        values = dict(zip(labels, np.array(list(estimates.values())).T, strict=True))
+        charts.category_dots(axes, list(masks), labels, values)
         axes.set_ylabel("Mean P20R")
-        figure.legend(axes.lines, ESTIMATES, loc="outside upper center", ncols=len(ESTIMATES))
+        figure.legend(axes.lines, labels, loc="outside upper center", ncols=len(labels))
     document.table(
         "cross-fitting",
         "Each category's entry, and its mean P20R",
-        ("category", "entry", "held_out", "same_half", "cross_fitted", "optimism"),
+        ("category", "entry", measured.judged_column, "same_half", "cross_fitted", "optimism"),
         ((name, measured.chosen.get(name, ""), *own, own[1] - own[2]) for name, own in estimates.items()),
     )
 

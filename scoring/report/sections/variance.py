@@ -8,7 +8,6 @@ from scipy.stats import pearsonr, spearmanr
 
 from scoring.core.arrays import Floats
 from scoring.core.categories import Category
-from scoring.core.sets import SetKind
 from scoring.documents.document import Document
 from scoring.documents.figures import COLOURS, short
 from scoring.report import charts
@@ -16,14 +15,14 @@ from scoring.report.anova import RESIDUAL, Effect, anova
 from scoring.report.entries import MeasuredEntries
 
 VARIANCE_CAPTION = (
-    "Left: the share of the variance in held-out performance, over all terms and entries, that each factor and each "
+    "Left: the share of the variance in {judged} performance, over all terms and entries, that each factor and each "
     "pair of factors explains (type II sums of squares); the rest lies mostly between the terms of one category. "
     "Middle and right: the same values by branch and by size bin. A box spans the quartiles, its line is the median, "
     "its dot the mean, and its whiskers end at the 5th and 95th percentiles. Partial entries are left out of their "
     "categories. Terms share genes, so the P values in the table are too small: go by the shares."
 )
 SIMILARITY_CAPTION = (
-    "Pearson's r between two entries' held-out P20R, over the terms that both attempt; grey where it is undefined. "
+    "Pearson's r between two entries' {judged} P20R, over the terms that both attempt; grey where it is undefined. "
     "The tree joins entries by average linkage on 1 − r: those that join near the heat map do well on the same terms."
 )
 LEAST_SHARED_TERMS = 3
@@ -31,24 +30,25 @@ LEAST_SHARED_TERMS = 3
 
 def write_variance(document: Document, measured: MeasuredEntries) -> None:
     document.section("Analysis of variance")
+    judged = measured.judged.name
     values = {key: np.array([measured.values(name, key) for name in measured.names]) for key in ("auc", "p20r")}
     counted = np.array([measured.counted_terms(name) for name in measured.names]) & ~np.isnan(values["auc"])
     # Such an entry, the labels-only control for one, would pass its lack of any skill off as the main effect.
     blind = [at for at, own in enumerate(values["auc"]) if (own[~np.isnan(own)] == 0.5).all()]
     if blind:
         names = ", ".join(measured.names[at] for at in blind)
-        document.note(f"Left out, because their held-out AUC is 0.5 on every term: {names}.")
+        document.note(f"Left out, because their {judged} AUC is 0.5 on every term: {names}.")
         counted[blind] = False
     entries, terms = np.nonzero(counted)
     branches, bins = np.array([(one.branch, one.sizes) for one in measured.release.term_categories])[terms].T
     factors = {"branch": branches, "size bin": bins, "entry": entries}
     effects = {key: anova(own[counted], factors) for key, own in values.items()}
     if not any(effects.values()):
-        document.note("There are too few distinct held-out results to analyse.")
+        document.note(f"There are too few distinct {judged} results to analyse.")
         return
     groups = {"branch": sorted(set(branches)), "size bin": sorted(set(bins), key=lambda sizes: Category(sizes).order)}
-    spreads = []
-    with document.figure("variance", "What performance depends on", VARIANCE_CAPTION, 4.4) as figure:
+    caption, spreads = VARIANCE_CAPTION.format(judged=judged), []
+    with document.figure("variance", "What performance depends on", caption, 4.4) as figure:
         for key, (shares, *boxes) in zip(values, figure.subplots(2, 3), strict=True):
             shown = [effect for effect in effects[key] if effect.factor != RESIDUAL]
             bars = shares.barh([one.factor for one in shown], [100 * one.share_of_variance for one in shown])
@@ -84,17 +84,15 @@ def write_similarity(document: Document, measured: MeasuredEntries) -> None:
     if len(names) < 2:
         document.note("It takes two entries to compare them.")
         return
-    p20r = [
-        np.where(measured.latest[name].results[SetKind.HELD_OUT].attempted, measured.values(name, "p20r"), np.nan)
-        for name in names
-    ]
+    p20r = [np.where(measured.attempted(name), measured.values(name, "p20r"), np.nan) for name in names]
     pairs = list(combinations(range(len(names)), 2))
     found = [correlations(p20r[first], p20r[second]) for first, second in pairs]
     pearson, matrix = np.array([r for _, r, _ in found]), np.eye(len(names))
     matrix[np.triu_indices(len(names), 1)] = matrix.T[np.triu_indices(len(names), 1)] = pearson
     tree = dendrogram(linkage(1 - np.nan_to_num(pearson), "average"), no_plot=True)
     order, height = np.array(tree["leaves"], np.int64), min(2.4 + 0.25 * len(names), 7)
-    with document.figure("similarity", "Entries that succeed on the same terms", SIMILARITY_CAPTION, height) as figure:
+    caption = SIMILARITY_CAPTION.format(judged=measured.judged.name)
+    with document.figure("similarity", "Entries that succeed on the same terms", caption, height) as figure:
         axes, branches = figure.subplots(1, 2, sharey=True, width_ratios=(3, 1))
         ordered, labels = matrix[np.ix_(order, order)], [short(names[at]) for at in order]
         image = axes.imshow(ordered, cmap=charts.HEAT, vmin=min(0, np.nanmin(matrix)), vmax=1, aspect="auto")

@@ -1,16 +1,21 @@
 """One report on a simulated organism, with entries whose strengths are planted."""
 
+import re
 from contextlib import nullcontext
+from functools import partial
 from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn.metrics import roc_auc_score
 
 from anonymize.config import AnnotationRules
+from anonymize.report import report_on
 from anonymize.sets.knowledge import Knowledge
+from scoring.built.entries import entry_from_memory
 from scoring.built.private import BuiltChallenge
 from scoring.core.axis import Axis
 from scoring.documents.document import read_contents, read_rows_of
@@ -22,8 +27,8 @@ from scoring.report.browser import Browser
 from scoring.report.curves import with_points
 from scoring.report.entries import ReportEntry, entries_of_files, mean_of, measure_entries
 from scoring.report.gene_lists import read_gene_list
-from scoring.report.make import make_report
 from scoring.report.overlap import overlap
+from scoring.report.predictions import Cutoffs
 from scoring.report.sections.unified import cross_fit
 
 ODD = "=<i>$x$"
@@ -56,8 +61,8 @@ def made(built, tmp_path_factory):
     terms = Axis([release.terms.names[term] for term in few])
     write_predictions(folder / f"{ODD}.tsv", labels[:, few].astype(float), release.genes, terms)
     files = [*(folder / f"{name}.npy" for name in scores), folder / f"{ODD}.tsv"]
-    entries, out = entries_of_files(files, [folder / "first" / "bp.npy"]), folder / "out"
-    unified = make_report(built, AnnotationRules().kept_codes(), entries, out)
+    entries, out = entries_of_files(release, files, [folder / "first" / "bp.npy"]), folder / "out"
+    unified = report_on(built, entries, out)
 
     def table(name):
         return pd.read_csv(out / "tables" / f"{name}.tsv", sep="\t")
@@ -191,14 +196,12 @@ def test_the_shortlist_is_the_greedy_choice_over_all_pairs(made, built, novelty)
     assert len(expected) > 20
 
 
-def test_cross_fitting_removes_the_optimism_of_choosing_among_random_entries(built, tmp_path):
+def test_cross_fitting_removes_the_optimism_of_choosing_among_random_entries(built):
     random, shape = np.random.default_rng(0), labels_of(built).shape
-
-    def another():
-        np.save(tmp_path / "entry.npy", random.random(shape))
-        return nullcontext(tmp_path / "entry.npy")
-
-    measured = measure_entries(built, [ReportEntry(str(at), (1,), another) for at in range(12)], lambda step: None)
+    entries = [
+        ReportEntry(str(at), (1,), lambda: entry_from_memory(random.random(shape), built.release)) for at in range(12)
+    ]
+    measured = measure_entries(built, built.sets["held-out"], entries, lambda step: None)
     chance = mean_of(np.array([latest.halves for latest in measured.latest.values()]))
     same, crossed = map(mean_of, cross_fit(measured))
     assert same > chance + 0.05
@@ -209,7 +212,41 @@ def test_a_challenge_without_held_out_genes_is_refused(built, tmp_path):
     without = BuiltChallenge(built.path)
     del without.sets["held-out"]
     with pytest.raises(InputError, match="need held-out genes"):
-        make_report(without, (), entries_of_files([tmp_path / "entry.npy"]), tmp_path / "out")
+        report_on(without, entries_of_files(built.release, [tmp_path / "entry.npy"]), tmp_path / "out")
+
+
+def test_a_report_does_not_judge_by_the_training_set(built, tmp_path):
+    with pytest.raises(InputError, match="saw the labels"):
+        report_on(built, entries_of_files(built.release, [tmp_path / "entry.npy"]), tmp_path, judged="training")
+
+
+def test_a_report_on_a_prospective_set_chooses_and_counts_by_that_set(built, tmp_path, monkeypatch):
+    # Laying out and saving the figures is most of a report's time.
+    monkeypatch.setattr("scoring.documents.document.laid_out", lambda *size: nullcontext(Figure()))
+    monkeypatch.setattr("scoring.documents.document.save", lambda figure, stem: None)
+    monkeypatch.setattr("scoring.report.predictions.LEAST_TRUE_POSITIVES", 2)
+    later, past, random = built.sets["later"], labels_of(built), np.random.default_rng(0)
+    gained = np.zeros_like(past)
+    gained[later.positives.genes, later.positives.terms] = True
+    scores = {"past": (past + random.random(past.shape)) / 2, "future": (gained + past + random.random(past.shape)) / 3}
+    entries = [ReportEntry(name, (1,), partial(entry_from_memory, own, built.release)) for name, own in scores.items()]
+    report_on(built, entries, tmp_path, judged="later")
+
+    analyses = (tmp_path / "index.html").read_text().split("The value of each data set</h2>")[1]
+    assert not re.search("held.out", analyses.replace("<td>held-out</td>", ""), re.IGNORECASE)
+    chosen = pd.read_csv(tmp_path / "tables" / "cross-fitting.tsv", sep="\t").dropna(subset=["entry", "later"])
+    assert (set(chosen.entry), set(chosen.later)) == ({"future"}, {1})
+    impact = pd.read_csv(tmp_path / "tables" / "impact.tsv", sep="\t")
+    assert len(impact) > 3
+    for row in impact.itertuples():
+        term = built.release.terms.position(row.term)
+        genes = [gene for gene in later.genes if not past[gene, term] and scores["future"][gene, term] >= row.threshold]
+        assert (row.later_true, row.later_called) == (gained[genes, term].sum(), len(genes))
+
+
+def test_a_term_with_no_judged_gene_has_no_support():
+    true, called = Cutoffs.of(np.zeros(0), np.zeros(0, bool)).support(np.array([0.9, 0.1]))
+    assert list(true) == list(called) == [0, 0]
 
 
 def test_a_drawn_curve_has_the_precision_that_is_shown_beside_it(made, built):
