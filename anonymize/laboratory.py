@@ -40,7 +40,7 @@ def run_study(
     progress: Callable[[str], None] = lambda step: None,
 ) -> Document:
     methods, trained = TermMethods(built.release, expression), {}
-    annotated = genes_of_branch(known.ontology, term, list(known.rows), known.direct())
+    order = laboratory_order(known, term, plates, controls, tested)
     for version in trainable(standard):
         progress(f"Training on {version.name}")
         labels = VersionLabels.of(version, built.gene_ids)
@@ -48,8 +48,14 @@ def run_study(
         scores = cache(_cache_key(built, methods, labels), train) if cache else train()
         trained[version.name] = {name: by_gene(values, built.gene_ids) for name, values in scores.items()}
     progress("Comparing")
-    order = LaboratoryOrder(plates, controls, tested, annotated, _readable_names(known.names))
     return study_findings(standard, trained, order)
+
+
+def laboratory_order(
+    known: Knowledge, term: str, plates: int, controls: int, tested: Collection[str]
+) -> LaboratoryOrder:
+    annotated = genes_of_branch(known.ontology, term, list(known.rows), known.direct())
+    return LaboratoryOrder(plates, controls, tested, annotated, _readable_names(known.names))
 
 
 def _cache_key(built: BuiltChallenge, methods: TermMethods, labels: VersionLabels) -> str:
