@@ -7,7 +7,7 @@ import click
 from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from anonymize.config import AnnotationRules
-lazy from anonymize.laboratory import run_study
+lazy from anonymize.laboratory import laboratory_order
 lazy from anonymize.sets.knowledge import Knowledge
 lazy from anonymize.sets.standards import derive_from_files
 lazy from anonymize.sources.naming import naming_within, open_naming, table_names
@@ -31,6 +31,7 @@ lazy from scoring.robustness.experiment import robustness_of_files
 lazy from scoring.studies.assays.growth import growth_assay
 lazy from scoring.studies.assays.petite import petite_assay
 lazy from scoring.studies.derive import released_standard
+lazy from scoring.studies.loop import run_study
 lazy from scoring.studies.ranked_lists import compare_files
 
 study = click.Group("study", help="Predict one function, choose genes to test, and grow its gold standard.")
@@ -157,18 +158,9 @@ def run(
     naming = naming_within(known.names, known.rows)
     gold = read_standard(accounts[0], naming)
     done = {gene for account in accounts[1:] for gene in read_outcomes(account, naming)}
+    order = laboratory_order(known, term, plates, controls, done)
     with display.steps() as progress:
-        findings = run_study(
-            built,
-            known,
-            gold,
-            term,
-            plates=plates,
-            controls=controls,
-            tested=done,
-            expression=expression,
-            progress=progress,
-        )
+        findings = run_study(built, gold, order, expression, progress=progress)
     findings.notes += [note for account in accounts for note in unused_rows(account)]
     study_output.deliver(findings, out, [account.file for account in accounts])
 

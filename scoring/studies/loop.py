@@ -1,21 +1,29 @@
-"""The loop: compare the predictions from each version of a standard, and choose what to test."""
+"""The loop: train on each version of a standard, compare old and new predictions, and choose what to test."""
 
-from collections.abc import Collection, Mapping
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 
 from scoring.built.private import AttachedStandard, BuiltChallenge
 from scoring.core.arrays import Floats
 from scoring.core.standard import Standard, StandardVersion
+from scoring.core.version_labels import VersionLabels
 from scoring.documents.document import Document
 from scoring.documents.figures import short
 from scoring.errors import InputError
+from scoring.files import sha256_of
 from scoring.formats.standards import ranking_table
 from scoring.formats.tables import OutputTable
-from scoring.methods.one_term import ENSEMBLE, TOO_FEW, by_gene
+from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
 from scoring.studies.comparison import Comparison, Rankings
 from scoring.studies.figures import draw_curves
 from scoring.studies.sheet import LaboratoryOrder, laboratory_sheet
 
+type ScoreCache = Callable[[str, Callable[[], Mapping[str, Floats]]], Mapping[str, Floats]]
+"""Given a key and a way to work out each method's scores, it gives those scores."""
+
+# Raise this whenever a method's scores could change, so that none are reused.
+METHODS_VERSION = 1
 SPLIT_NOTE = (
     "Teams saw that the training genes among the negatives lacked the term. Where the positives are mostly held-out "
     "genes, an entry gains just by ranking those above the training genes."
@@ -26,10 +34,39 @@ TRAINING_NOTE = (
 )
 
 
-def trainable(standard: Standard) -> list[StandardVersion]:
-    if versions := [version for version in standard.versions if len(version.positives) > 1]:
-        return versions
-    raise InputError(TOO_FEW)
+def run_study(
+    built: BuiltChallenge,
+    standard: Standard,
+    order: LaboratoryOrder,
+    expression: Iterable[str] = (),
+    cache: ScoreCache | None = None,
+    progress: Callable[[str], None] = lambda step: None,
+) -> Document:
+    """The command line and the site both come through here."""
+    methods, trained = TermMethods(built.release, expression), {}
+    for version in standard.versions:
+        if len(version.positives) > 1:
+            progress(f"Training on {version.name}")
+            trained[version.name] = train(methods, version, built.gene_ids, cache)
+    if not trained:
+        raise InputError(TOO_FEW)
+    progress("Comparing")
+    return study_findings(standard, trained, order)
+
+
+def train(
+    methods: TermMethods, version: StandardVersion, genes: list[str], cache: ScoreCache | None = None
+) -> Rankings:
+    """`genes` are the release's, in its order, under the names that the standard uses."""
+    labels = VersionLabels.of(version, genes)
+    rank = partial(methods.rank_with_all, *labels)
+    scores = cache(_cache_key(methods, labels), rank) if cache else rank()
+    return {name: by_gene(values, genes) for name, values in scores.items()}
+
+
+def _cache_key(methods: TermMethods, labels: VersionLabels) -> str:
+    digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
+    return f"methods-{METHODS_VERSION}/{sha256_of(methods.release.path / 'SHA256SUMS')}-{digest.hexdigest()}"
 
 
 def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: LaboratoryOrder) -> Document:

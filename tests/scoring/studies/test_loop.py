@@ -2,9 +2,9 @@ import hashlib
 
 import numpy as np
 
-from anonymize.laboratory import run_study
-from anonymize.sets.knowledge import Knowledge
 from scoring.core.standard import Standard
+from scoring.studies.loop import run_study
+from scoring.studies.sheet import LaboratoryOrder
 
 
 def test_a_study_takes_its_scores_from_the_cache_under_the_keys_that_sites_hold(built):
@@ -15,8 +15,7 @@ def test_a_study_takes_its_scores_from_the_cache_under_the_keys_that_sites_hold(
         asked.append(key)
         return {"ensemble": np.linspace(0, 1, len(genes))}
 
-    term, known = built.release.terms.names[0], Knowledge.load(built)
-    found = run_study(built, known, standard, term, plates=1, controls=0, tested=genes[-1:], cache=cache)
+    found = run_study(built, standard, LaboratoryOrder(plates=1, controls=0, tested=genes[-1:]), cache=cache)
     assert [row["gene"] for row in found.tables["candidates"].records()] == genes[-2:-14:-1]
     labels = b"\1" * 3 + b"\0" * len(genes) + b"\1" * (len(genes) - 3)
     parts = ((built.release.path / "SHA256SUMS").read_bytes(), labels + b"['expression']")
