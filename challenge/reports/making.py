@@ -25,12 +25,13 @@ from challenge.teams.models import Role
 from challenge.uploads.services import local_file
 from scoring.errors import InputError
 from scoring.measures.per_term.results import SCORER_VERSION
-lazy from anonymize.config import AnnotationRules
+lazy from anonymize.report import report_on
 lazy from challenge.reports.reading import FOLDER, folder_of
+lazy from scoring.built.entries import read_entry
+lazy from scoring.core.predictions import Predictions
 lazy from scoring.report.browser import Browser
 lazy from scoring.report.entries import ReportEntry
 lazy from scoring.report.evidence import make_evidence
-lazy from scoring.report.make import make_report
 
 DRAWINGS_AT_ONCE, DRAWINGS_A_DAY = 5, 50
 
@@ -111,11 +112,15 @@ def write_report(report_id: int) -> None:
     challenge, counted = report.challenge, _counted(report.challenge)
     pending.update(fingerprint=fingerprint(challenge, counted))
     built = open_built(challenge)
-    entries = [ReportEntry(one.name, tuple(one.rounds), partial(local_file, one.submission.upload)) for one in counted]
+
+    def read(submission: Submission) -> Predictions:
+        with local_file(submission.upload) as path:
+            return read_entry(path, built.release)
+
+    entries = [ReportEntry(one.name, tuple(one.rounds), partial(read, one.submission)) for one in counted]
     with TemporaryDirectory() as scratch:
         try:
-            codes = AnnotationRules(**built.manifest["annotations"]).kept_codes()
-            make_report(built, codes, entries, Path(scratch, FOLDER))
+            report_on(built, entries, Path(scratch, FOLDER))
         except InputError as error:
             pending.update(problem=error.cause)
         else:

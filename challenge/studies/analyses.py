@@ -1,6 +1,5 @@
 """The job that runs one analysis of a study. Heavy libraries load only in it."""
 
-import hashlib
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
@@ -14,22 +13,18 @@ from challenge.studies.models import Analysis, Study
 from challenge.uploads.models import Upload
 from challenge.uploads.services import local_file
 from scoring.built.private import AttachedStandard
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.errors import InputError
-from scoring.files import sha256_of
 from scoring.formats.verdicts import counts_as_tested
 lazy from anonymize.laboratory import laboratory_order
 lazy from anonymize.sets.knowledge import Knowledge
 lazy from anonymize.sources.naming import naming_within
-lazy from scoring.core.version_labels import VersionLabels
-lazy from scoring.methods.one_term import TermMethods, by_gene
+lazy from scoring.built.entries import read_entry
 lazy from scoring.studies.assays.growth import growth_assay
 lazy from scoring.studies.assays.petite import petite_assay
-lazy from scoring.studies.loop import entry_findings, study_findings, term_scores, trainable
+lazy from scoring.studies.loop import entry_findings, run_study
 
 Kind, State = Analysis.Kind, Analysis.State
-# Raise this whenever a method's scores could change, so that none are reused.
-METHODS_VERSION = 1
 
 
 def request_analysis(study: Study, kind: str, about: str, inputs: dict[str, Any]) -> Analysis:
@@ -65,37 +60,29 @@ def run_analysis(analysis_id: int) -> None:
             analysis.study.analyses.filter(kind=Kind.ENTRIES, pk__lt=analysis.pk).delete()
 
 
-def _methods(analysis: Analysis) -> Findings:
+def _methods(analysis: Analysis) -> Document:
     study, inputs = analysis.study, analysis.inputs
     built, standard = open_built(study.challenge), store.load_standard(inputs["standard"])
-    methods, known, trained = TermMethods(built.release, inputs["expression"]), Knowledge.load(built), {}
-    release_hash = sha256_of(built.release.path / "SHA256SUMS")
-    for version in trainable(standard):
-        labels = VersionLabels.of(version, built.gene_ids)
-        digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
-        key = f"methods-{METHODS_VERSION}/{release_hash}-{digest.hexdigest()}"
-        scores = store.remembered(key, partial(methods.rank_with_all, *labels))
-        trained[version.name] = {name: by_gene(values, built.gene_ids) for name, values in scores.items()}
+    known = Knowledge.load(built)
     naming = naming_within(known.names, known.rows)
     rows = (row for verdicts in inputs["verdicts"] for row in store.load_table(verdicts).records())
     named = (naming(row["gene"]) for row in rows if counts_as_tested(row["verdict"]))
     tested = {gene for genes in named if len(genes) == 1 for gene in genes}
-    return study_findings(
-        standard, trained, laboratory_order(known, study.term, inputs["plates"], inputs["controls"], tested)
-    )
+    order = laboratory_order(known, study.term, inputs["plates"], inputs["controls"], tested)
+    return run_study(built, standard, order, inputs["expression"], store.remembered)
 
 
-def _entries(analysis: Analysis) -> Findings:
+def _entries(analysis: Analysis) -> Document:
     study = analysis.study
     built = open_built(study.challenge)
     if study.term not in built.release.terms.names:
-        return Findings(notes=[f"{study.term} is not among the challenge's terms, so no entry has scores for it."])
+        return Document(notes=[f"{study.term} is not among the challenge's terms, so no entry has scores for it."])
 
     term = built.release.terms.position(study.term)
 
     def read_scores(upload: Upload) -> dict[str, Any]:
         with local_file(upload) as path:
-            return {"scores": term_scores(built.release, path, [study.term])[study.term]}
+            return {"scores": read_entry(path, built.release).of_term(term)}
 
     def column(submission_id: int) -> Any:
         upload = study.challenge.submissions.get(pk=submission_id).upload
@@ -108,12 +95,12 @@ def _entries(analysis: Analysis) -> Findings:
     return entry_findings(built, attached, columns, controls)
 
 
-def _petite(analysis: Analysis) -> Findings:
+def _petite(analysis: Analysis) -> Document:
     with local_copy(*analysis.inputs["file"]) as path:
         return petite_assay(path, analysis.inputs["wild_type"])
 
 
-def _growth(analysis: Analysis) -> Findings:
+def _growth(analysis: Analysis) -> Document:
     inputs = analysis.inputs
     with (
         local_copy(*inputs["file"]) as path,

@@ -15,7 +15,7 @@ from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge
 from challenge.storage.files import load_json, own_name, store_anew, store_json, stored_names
 from scoring.core.standard import Standard
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.files import sha256_of
 from scoring.formats.tables import OutputTable
 from scoring.robustness.pairs import PairOrders
@@ -47,7 +47,7 @@ def load_table(stored_name: str) -> OutputTable:
     return OutputTable(*load_json(stored_name))
 
 
-def store_figures(findings: Findings) -> dict[str, str]:
+def store_figures(findings: Document) -> dict[str, str]:
     stored = {}
     with TemporaryDirectory() as scratch:
         for name, draw in findings.figures.items():

@@ -12,7 +12,7 @@ from scoring.built.entries import read_entry
 from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Bools, Ints, Pairs
 from scoring.core.sets import EvaluationSet, SetKind
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 from scoring.formats.tables import OutputTable, read_columns
 from scoring.leaderboard.rescoring import HiddenPositiveTrials, PlacedEntry
 from scoring.leaderboard.uncertainty import SEED
@@ -136,7 +136,7 @@ def later_sets(built: BuiltChallenge, truth: EvaluationSet) -> dict[str, Evaluat
     return grown
 
 
-def robustness_of_files(built: BuiltChallenge, truth: EvaluationSet, files: Mapping[str, Path]) -> Findings:
+def robustness_of_files(built: BuiltChallenge, truth: EvaluationSet, files: Mapping[str, Path]) -> Document:
     experiment, entries = RobustnessExperiment(built, truth), {}
     notes = [
         f"On {truth.name}. Hidden positives count as negatives; each share is drawn {DRAWS} times.",
@@ -152,7 +152,7 @@ def robustness_of_files(built: BuiltChallenge, truth: EvaluationSet, files: Mapp
         notes.append("It takes two ranked entries to have an order.")
     summary, pairs, later = experiment.run(entries)
     tables = {"robustness": summary, "pairs": OutputTable(PAIR_COLUMNS, pairs), "later": later}
-    return Findings(tables, {"robustness": partial(_draw, summary)} if summary.rows else {}, notes)
+    return Document(tables, {"robustness": partial(_draw, summary)} if summary.rows else {}, notes)
 
 
 def _draw(summary: OutputTable, stem: Path) -> None:

@@ -12,8 +12,8 @@ import numpy as np
 from scoring.core.arrays import Floats
 from scoring.core.standard import Standard
 from scoring.core.version_labels import VersionLabels
+from scoring.documents.document import Document
 from scoring.documents.figures import short
-from scoring.documents.findings import Findings
 from scoring.errors import InputError
 from scoring.formats.tables import OutputTable
 from scoring.leaderboard.list_uncertainty import resampled_auprcs
@@ -67,7 +67,7 @@ class Comparison:
             for version in self.versions
         }
 
-    def findings(self) -> Findings:
+    def findings(self) -> Document:
         tables = {
             "versions": self.version_table(),
             "gains": self.gain_table(),
@@ -78,7 +78,7 @@ class Comparison:
         panels = [self.panel(version, short(version, 24)) for version in self.versions]
         drawings = {"curves": partial(figures.draw_curves, panels, min(len(panels), 3))}
         bars = partial(figures.draw_auprc, self.methods, {name: self._bar(name) for name in self.versions})
-        return Findings(tables, {**drawings, "auprc": bars}, list(self._notes(tables)))
+        return Document(tables, {**drawings, "auprc": bars}, list(self._notes(tables)))
 
     def version_table(self) -> OutputTable:
         rows = []

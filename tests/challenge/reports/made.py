@@ -26,7 +26,7 @@ def _archives(built):
     files = [root / "diffusion.npy", root / "=<b>straw.npy"]
     for file, method in zip(files, ("diffusion", "straw-man"), strict=True):
         np.save(file, run_method(method, built.release))
-    make_report(built, AnnotationRules().kept_codes(), entries_of_files(files), root / "report" / FOLDER)
+    make_report(built, AnnotationRules().kept_codes(), entries_of_files(built.release, files), root / "report" / FOLDER)
     term = built.release.terms.names[np.bincount(built.sets["held-out"].positives.terms).argmax()]
     browser = Browser(root / "report" / FOLDER)
     make_evidence(built, browser, term, root / "evidence" / FOLDER)
