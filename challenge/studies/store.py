@@ -10,7 +10,7 @@ from django.core.files.base import ContentFile
 from challenge.storage.files import load_json, own_name, store_anew, store_json
 from challenge.storage.tables import FOLDER
 from scoring.core.standard import Standard
-from scoring.documents.findings import Findings
+from scoring.documents.document import Document
 
 Source = list[str]
 """An uploaded file's own name, and its stored one."""
@@ -30,7 +30,7 @@ def load_standard(stored_name: str) -> Standard:
     return Standard({name: frozenset(genes) for name, genes in tiers}, frozenset(negatives), frozenset(withheld))
 
 
-def store_figures(findings: Findings) -> dict[str, str]:
+def store_figures(findings: Document) -> dict[str, str]:
     stored = {}
     with TemporaryDirectory() as scratch:
         for name, draw in findings.figures.items():

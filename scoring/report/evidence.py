@@ -9,11 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.sparse import triu
+lazy import networkx as nx
 
 from scoring.built.datasets import names_of_kind, read_matrix, read_network, read_properties
 from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Floats, Ints
-from scoring.documents.document import Document, writing
+from scoring.documents.document import Document, replacing
 from scoring.documents.figures import COLOURS, short
 from scoring.errors import InputError, quoted
 from scoring.formats.tables import read_columns, read_table
@@ -22,7 +23,6 @@ from scoring.report import charts
 from scoring.report.browser import PREDICTED_WITHOUT_THRESHOLD, Browser
 from scoring.report.components import RANDOM_NETWORKS, component_test
 from scoring.report.gene_lists import read_gene_list, unmatched_note
-from scoring.report.network_layout import network_layout
 from scoring.report.overlap import Overlap, overlap
 
 GROUPS = {"annotated": COLOURS[0], "predicted": COLOURS[1]}
@@ -75,8 +75,8 @@ def make_evidence(
         [row["symbol"] for row in rows],
         ["annotated"] * len(annotated) + ["predicted"] * len(predicted),
     )
-    with writing(folder, f"Evidence for {term['id']} {term['name']}") as document:
-        which = "those that reach the term's threshold"
+    with replacing(folder) as draft:
+        document, which = Document(), "those that reach the term's threshold"
         if term["threshold"] is None:
             which = f"the best {PREDICTED_WITHOUT_THRESHOLD} at most, since no score is precise enough for a threshold"
         document.note(f"Annotated genes: {len(annotated):,}. Predicted genes: {len(predicted):,}, {which}.")
@@ -104,6 +104,7 @@ def make_evidence(
             document.section("An outside gene list")
             document.note(findings[-1])
             document.table("overlap", "Unannotated genes", (*Overlap._fields, "p"), [(*found, found.p)])
+        document.write_page(draft, f"Evidence for {term['id']} {term['name']}")
     return findings
 
 
@@ -215,7 +216,7 @@ def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Term
         edges = edges[edges.max(axis=1) <= nodes[-1]]
         charts.label(axes, f"The first {MOST_NODES} genes, annotated ones first")
     points = np.full((len(members.ids), 2), np.nan)
-    points[nodes] = network_layout(np.searchsorted(nodes, edges), len(nodes))
+    points[nodes] = _layout(nodes, edges)
     # Thinner where there are many, or they would merge into a blot.
     width = float(np.clip(400 / max(len(edges), 1), 0.25, 0.8))
     axes.add_collection(LineCollection(list(points[edges]), colors="#555555", linewidths=width, zorder=1))
@@ -227,3 +228,12 @@ def _draw_network(figure: Figure, place: SubplotSpec, edges: Ints, members: Term
         axes.annotate(text, points[at], (0, 3.5), textcoords="offset points", ha="center", fontsize=5.5)
     axes.set_axis_off()
     figure.legend(loc="outside upper center", ncols=len(GROUPS))
+
+
+def _layout(nodes: Ints, edges: Ints) -> Floats:
+    graph, degrees = nx.empty_graph(nodes.tolist()), np.bincount(edges.ravel())
+    # Weaker between hubs, or a protein complex would shrink to a dot.
+    graph.add_weighted_edges_from((a, b, (degrees[a] * degrees[b]) ** -0.5) for a, b in edges.tolist())
+    # The first leaves more room for labels, but with many genes it piles the small components on the large one.
+    places = nx.spring_layout(graph, seed=0, method="energy" if len(nodes) <= MOST_LABELS else "force")
+    return np.array([places[node] for node in graph])

@@ -1,18 +1,17 @@
 """The loop: train on each version of a standard, compare old and new predictions, and choose what to test."""
 
-from collections.abc import Collection, Iterable, Mapping
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from pathlib import Path
 
-from scoring.built.entries import read_entry
 from scoring.built.private import AttachedStandard, BuiltChallenge
-from scoring.built.release import Release
 from scoring.core.arrays import Floats
 from scoring.core.standard import Standard, StandardVersion
 from scoring.core.version_labels import VersionLabels
+from scoring.documents.document import Document
 from scoring.documents.figures import short
-from scoring.documents.findings import Findings
 from scoring.errors import InputError
+from scoring.files import sha256_of
 from scoring.formats.standards import ranking_table
 from scoring.formats.tables import OutputTable
 from scoring.methods.one_term import ENSEMBLE, TOO_FEW, TermMethods, by_gene
@@ -20,6 +19,11 @@ from scoring.studies.comparison import Comparison, Rankings
 from scoring.studies.figures import draw_curves
 from scoring.studies.sheet import LaboratoryOrder, laboratory_sheet
 
+type ScoreCache = Callable[[str, Callable[[], Mapping[str, Floats]]], Mapping[str, Floats]]
+"""Given a key and a way to work out each method's scores, it gives those scores."""
+
+# Raise this whenever a method's scores could change, so that none are reused.
+METHODS_VERSION = 1
 SPLIT_NOTE = (
     "Teams saw that the training genes among the negatives lacked the term. Where the positives are mostly held-out "
     "genes, an entry gains just by ranking those above the training genes."
@@ -30,19 +34,42 @@ TRAINING_NOTE = (
 )
 
 
-def train(methods: TermMethods, version: StandardVersion, genes: list[str]) -> Rankings:
+def run_study(
+    built: BuiltChallenge,
+    standard: Standard,
+    order: LaboratoryOrder,
+    expression: Iterable[str] = (),
+    cache: ScoreCache | None = None,
+    progress: Callable[[str], None] = lambda step: None,
+) -> Document:
+    """The command line and the site both come through here."""
+    methods, trained = TermMethods(built.release, expression), {}
+    for version in standard.versions:
+        if len(version.positives) > 1:
+            progress(f"Training on {version.name}")
+            trained[version.name] = train(methods, version, built.gene_ids, cache)
+    if not trained:
+        raise InputError(TOO_FEW)
+    progress("Comparing")
+    return study_findings(standard, trained, order)
+
+
+def train(
+    methods: TermMethods, version: StandardVersion, genes: list[str], cache: ScoreCache | None = None
+) -> Rankings:
     """`genes` are the release's, in its order, under the names that the standard uses."""
-    scores = methods.rank_with_all(*VersionLabels.of(version, genes))
+    labels = VersionLabels.of(version, genes)
+    rank = partial(methods.rank_with_all, *labels)
+    scores = cache(_cache_key(methods, labels), rank) if cache else rank()
     return {name: by_gene(values, genes) for name, values in scores.items()}
 
 
-def trainable(standard: Standard) -> list[StandardVersion]:
-    if versions := [version for version in standard.versions if len(version.positives) > 1]:
-        return versions
-    raise InputError(TOO_FEW)
+def _cache_key(methods: TermMethods, labels: VersionLabels) -> str:
+    digest = hashlib.sha256(b"".join((*(side.tobytes() for side in labels), repr(methods.expression).encode())))
+    return f"methods-{METHODS_VERSION}/{sha256_of(methods.release.path / 'SHA256SUMS')}-{digest.hexdigest()}"
 
 
-def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: LaboratoryOrder) -> Findings:
+def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: LaboratoryOrder) -> Document:
     """`trained` holds the methods' rankings by the version that they learned from."""
     comparisons = {version: Comparison(standard, rankings) for version, rankings in trained.items()}
     first, *_ = comparisons.values()
@@ -69,21 +96,15 @@ def study_findings(standard: Standard, trained: Mapping[str, Rankings], order: L
     return findings
 
 
-def term_scores(release: Release, path: Path, terms: Iterable[str]) -> dict[str, Floats]:
-    """A prediction file's scores for a few of the release's terms."""
-    predictions = read_entry(path, release)
-    return {term: predictions.of_term(release.terms.position(term)) for term in terms}
-
-
 def entry_findings(
     built: BuiltChallenge, attached: AttachedStandard, columns: Mapping[str, Floats], controls: Collection[str] = ()
-) -> Findings:
+) -> Document:
     """Entries under a standard, from their scores for its term. Teams were told the released positives."""
     term = built.release.terms.position(attached.term)
     released = [built.gene_ids[gene] for gene in built.release.labels.of_terms(term, term + 1).genes]
     standard = attached.standard.withholding(released)
     if not standard.versions[-1].positives or not standard.versions[-1].negatives:
-        return Findings(notes=["Once the released positives are left out, nothing is left to judge the entries by."])
+        return Document(notes=["Once the released positives are left out, nothing is left to judge the entries by."])
     rankings = {name: by_gene(scores, built.gene_ids) for name, scores in columns.items()}
     findings = Comparison(standard, rankings, controls).findings()
     findings.notes.insert(0, f"The {len(released):,} genes that the release labels with the term are left out.")
