@@ -199,7 +199,8 @@ def _write_training(known: Knowledge, direct: Sparse, training: Bools, config: C
     direct = only_rows(direct, training)
     propagated = ontology.propagate(direct)
     sizes = propagated.sum(axis=0).astype(int)
-    chosen = np.flatnonzero((sizes >= bins[0]) & (sizes < bins[-1]))
+    by_id = np.argsort(ontology.ids)
+    chosen = by_id[((sizes >= bins[0]) & (sizes < bins[-1]))[by_id]]
     if not len(chosen):
         cause = f"no term has {bins[0]} to {bins[-1] - 1} training genes; check terms.bins"
         raise InputError(cause, config.annotations.file)
@@ -213,7 +214,7 @@ def _write_training(known: Knowledge, direct: Sparse, training: Bools, config: C
         rows.append((term.id, as_text(term.name), category, int(sizes[position])))
     write_table(release / "terms.tsv", ("term", "name", "category", "training_genes"), rows)
     ids = [row[0] for row in rows]
-    _write_pairs(release / "annotations.tsv", direct, known, list(ontology.index))
+    _write_pairs(release / "annotations.tsv", direct[:, by_id], known, sorted(ontology.ids))
     _write_pairs(release / "labels.tsv", propagated[:, chosen], known, ids)
     return ids
 

@@ -1,7 +1,7 @@
 """What was known when a challenge was built: enough to judge any later snapshot without the sources."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -13,7 +13,7 @@ from anonymize.sources.naming import naming_within
 from scoring.built.private import LEFT_OUT, POSITIVE, BuiltChallenge, set_file
 from scoring.core.ontology import Ontology
 from scoring.core.sparse import Sparse, indicator, places
-from scoring.formats.ontologies.obo import read_obo
+from scoring.formats.ontologies.read import read_ontology
 from scoring.formats.standards import Naming
 from scoring.formats.tables import read_columns, write_table
 
@@ -27,6 +27,7 @@ class Knowledge:
     aliases: dict[str, str]
     """By gene id, in the release's order."""
     terms: list[str]
+    _below: dict[Ontology, Sparse] = field(default_factory=dict, init=False)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -38,9 +39,11 @@ class Knowledge:
 
     def implied(self, statements: Collection[Statement], codes: Collection[str], ontology: Ontology) -> Sparse:
         """Genes × the challenge's terms after propagation. A term that `ontology` lacks stays empty."""
-        current = [(ontology.index[id_], at) for at, id_ in enumerate(self.terms) if id_ in ontology.index]
-        upward = ontology.ancestors @ indicator(current, (len(ontology), len(self.terms)))
-        return (direct_matrix(statements, codes, self.rows, ontology) @ upward).sign()
+        if ontology not in self._below:
+            columns = [at for at, id_ in enumerate(self.terms) if id_ in ontology.index]
+            below = ontology.below([ontology.index[self.terms[at]] for at in columns])
+            self._below[ontology] = below @ indicator(enumerate(columns), (len(columns), len(self.terms)))
+        return (direct_matrix(statements, codes, self.rows, ontology) @ self._below[ontology]).sign()
 
     def write_set(self, private: Path, name: str, positives: dict[str, Sparse], left_out: Sparse | None = None) -> None:
         """`positives` holds, by evidence code, the pairs that it supports."""
@@ -69,7 +72,7 @@ class Knowledge:
     @classmethod
     def load(cls, built: BuiltChallenge) -> Self:
         return cls(
-            read_obo(built.release.path / "ontology.obo"),
+            read_ontology(built.release.path / "ontology.obo"),
             load_names(built),
             AnnotationRules(**built.manifest["annotations"]),
             set(

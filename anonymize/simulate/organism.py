@@ -41,7 +41,7 @@ def simulate_organism(genes: int, random: np.random.Generator) -> Organism:
         popularity = random.dirichlet(np.full(len(branch), 1.2))
         shared = random.choice(branch, module_count, p=popularity)[modules]
         functions.append(np.where(random.random(genes) < fidelity, shared, random.choice(branch, genes, p=popularity)))
-    return Organism(Ontology(terms, {}), modules, np.array(functions), random.beta(4, 1.3, genes))
+    return Organism(Ontology.of(terms), modules, np.array(functions), random.beta(4, 1.3, genes))
 
 
 def _grow_branch(terms: list[Term], namespace: str, noun: str, genes: int, random: np.random.Generator) -> list[int]:

@@ -20,6 +20,7 @@ from scoring.core.sparse import Sparse, indicator
 from scoring.errors import InputError
 from scoring.formats.account import Account, RowFate
 from scoring.formats.annotations import Annotation, AnnotationForm, annotation_form, read_annotations
+from scoring.formats.text import split_list
 
 Product = tuple[str, str, str]
 """The id, symbol and synonyms under which a file lists a gene."""
@@ -70,7 +71,7 @@ def direct_matrix(
 ) -> Sparse:
     """Genes × the ontology's terms, from the statements that have one of the evidence codes."""
     pairs = {(gene, term) for gene, term, evidence in statements if evidence in codes}
-    positions = {term: ontology.positions(term) for term in {term for _, term in pairs}}
+    positions = {term: ontology.current(term) for term in {term for _, term in pairs}}
     places = ((genes[gene], position) for gene, term in pairs for position in positions[term])
     return indicator(places, (len(genes), len(ontology)))
 
@@ -84,7 +85,7 @@ def _match_products(
     by_key = {key: (names.exact if product[1] else names.find)(key) for product, key in keys.items()}
     tiers = Counter(match.tier for match in by_key.values() if match.genes)
     if names.entries and 2 * tiers.total() <= len(by_key):
-        return {product: names.find_any(product[1], [product[0], *product[2].split("|")]) for product in products}
+        return {product: names.find_any(product[1], [product[0], *split_list(product[2])]) for product in products}
 
     # A numeric id that happens to equal another gene's synonym is no match.
     usual = max(tiers, key=lambda tier: (tiers[tier], tier), default=0)
@@ -104,7 +105,7 @@ def _statements(
     account: Account,
 ) -> set[Statement]:
     statements, seen, kept_codes = set(), set(), rules.kept_codes()
-    current = {term: tuple(ontology.positions(term)) for term in {row.term for row in rows}}
+    current = {term: tuple(ontology.current(term)) for term in {row.term for row in rows}}
     gene_of = {product: match.gene for product, match in matches.items()}
     for row in rows:
         line, id_, term, evidence, negated, symbol, synonyms = row

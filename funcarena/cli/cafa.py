@@ -1,23 +1,41 @@
 """`funcarena cafa`, whose arguments are those of cafaeval."""
 
 import logging
+from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import click
 
-from challenge.home import home_folder
+from funcarena.cafa import ontology_cache
 from funcarena.cli import parameters
-from scoring.errors import InputError
 lazy from scoring.cafa import tables
 lazy from scoring.cafa.curves import draw_curves
-lazy from scoring.cafa.evaluate import Evaluation, evaluate, prediction_files
-lazy from scoring.formats import cafa_inputs
-lazy from scoring.formats.ontologies.branches import read_branches
-lazy from scoring.formats.ontologies.cache import cached_branches
-lazy from scoring.measures.per_gene.accretion import accretion_of_all
-lazy from scoring.measures.per_gene.sweep import SweepRules
-lazy from scoring.measures.per_gene.thresholds import Thresholds
+lazy from scoring.cafa.workflow import evaluate_files
+lazy from scoring.formats.cafa_inputs import log
+
+# cafaeval lacks these, so they must not take an abbreviation from one of its flags.
+ADDED_FLAGS = ("-ia_from", "-toi", "-known", "-plot")
+
+
+class Abbreviating(click.Command):
+    """Takes the start of a flag for the flag, as argparse does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = {flag: one for one in self.get_params(ctx) if isinstance(one, click.Option) for flag in one.opts}
+        words, spelled = iter(args), []
+        for word in words:
+            start, equals, value = word.partition("=")
+            fitting = [flag for flag in options if flag.startswith(start) and start.strip("-")]
+            fitting = [start] if start in options else [flag for flag in fitting if flag not in ADDED_FLAGS] or fitting
+            if len(fitting) > 1:
+                raise click.UsageError(f"{start} could be {' or '.join(fitting)}; write more of it.", ctx)
+            spelled.append(fitting[0] + equals + value if fitting else word)
+            if word == "--":
+                spelled += words
+            elif fitting and not equals and not options[fitting[0]].is_flag:
+                spelled += islice(words, 1)
+        return super().parse_args(ctx, spelled)
 
 
 def _file(name: str, help: str) -> parameters.Decorator:
@@ -29,7 +47,7 @@ def _choice(name: str, choices: str, help: str) -> parameters.Decorator:
     return click.option(f"-{name}", type=click.Choice(choices.split()), default=choices.split()[0], help=help)
 
 
-@click.command()
+@click.command(cls=Abbreviating)
 @parameters.path("obo_file", "OBO", "The ontology: OBO, OBO-graph JSON or OWL.")
 @parameters.path("pred_dir", "PRED_DIR", "Files of target, term and score, at any depth.")
 @parameters.path("gt_file", "TRUTH", "A table of target and term, or GAF or GPAD.")
@@ -48,58 +66,17 @@ def _choice(name: str, choices: str, help: str) -> parameters.Decorator:
 @click.option("-plot", is_flag=True, help="Also draw the curves, as PNG, SVG and PDF.")
 @click.option("-threads", type=click.IntRange(0), default=4, help="At most this many; 0 for every core.")
 @_choice("log_level", "info debug warning error critical", "What to report on standard error.")
-def cafa(
-    obo_file: Path,
-    pred_dir: Path,
-    gt_file: Path,
-    out_dir: Path,
-    ia: Path | None,
-    ia_from: Path | None,
-    no_orphans: bool,
-    norm: Literal["cafa", "pred", "gt"],
-    prop: str,
-    th_step: float,
-    max_terms: int | None,
-    toi: Path | None,
-    known: Path | None,
-    plot: bool,
-    threads: int,
-    log_level: str,
-) -> None:
+def cafa(out_dir: Path, plot: bool, log_level: str, **arguments: Any) -> None:
     """Compute Fmax and Smin with cafaeval's arguments, and write its files."""
-    if ia and ia_from:
-        raise InputError("give -ia or -ia_from, not both")
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    cafa_inputs.log.setLevel(log_level.upper())
-    rules, files = SweepRules(Thresholds(th_step), prop == "fill", norm, threads), prediction_files(pred_dir)
-    cache = _cache_folder()
-    ontology = cached_branches(obo_file, cache) if cache else read_branches(obo_file)
-    accretion = cafa_inputs.read_accretion(ia, ontology) if ia else None
-    if ia_from:
-        accretion = accretion_of_all(ontology, cafa_inputs.read_pairs(ia_from, ontology))
-    evaluation = Evaluation(
-        ontology,
-        cafa_inputs.read_pairs(gt_file, ontology),
-        rules,
-        accretion,
-        cafa_inputs.read_pairs(known, ontology, may_be_empty=True) if known else None,
-        cafa_inputs.read_terms_of_interest(toi, ontology) if toi else None,
-        no_orphans,
-        max_terms,
-    )
-    results = evaluate(evaluation, files)
-    tables.write_tables(out_dir, results, rules)
-    if ia_from and accretion is not None:
-        tables.write_accretion(out_dir / "ia.tsv", ontology.ids, accretion)
+    log.setLevel(log_level.upper())
+    evaluation, results = evaluate_files(**arguments, cache=ontology_cache())
+    rules = evaluation.rules
+    tables.write_tables(out_dir, *tables.result_tables(results, rules), rules.thresholds.decimals)
+    if arguments["ia_from"] and evaluation.accretion is not None:
+        tables.write_accretion(out_dir / "ia.tsv", evaluation.ontology.ids, evaluation.accretion)
     if plot:
-        draw_curves(out_dir, results, norm)
-    for line in tables.summary(results, norm):
-        cafa_inputs.log.info(line)
-    cafa_inputs.log.info(f"Wrote {out_dir}.")
-
-
-def _cache_folder() -> Path | None:
-    try:
-        return home_folder() / "cache" / "ontologies"
-    except OSError, RuntimeError:
-        return None  # A cluster job may have no home that it can write to.
+        draw_curves(out_dir, results, rules.norm)
+    for line in tables.summary(results, rules.norm):
+        log.info(line)
+    log.info(f"Wrote {out_dir}.")

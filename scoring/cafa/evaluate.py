@@ -11,8 +11,8 @@ import numpy as np
 from scoring.core.annotations import DirectAnnotations
 from scoring.core.arrays import Bools, Floats, Ints, Pairs
 from scoring.core.axis import UNKNOWN
-from scoring.core.branches import Branch, Branches
 from scoring.core.graph import Grid
+from scoring.core.ontology import Branch, Ontology
 from scoring.errors import InputError
 from scoring.formats.cafa_inputs import log
 from scoring.formats.predictions.cafa import PredictionReader, ScoredRows
@@ -21,7 +21,7 @@ from scoring.measures.per_gene.sweep import PLAIN, WEIGHTED, Benchmark, Curves, 
 
 @dataclass(frozen=True)
 class Evaluation:
-    ontology: Branches
+    ontology: Ontology
     truth: DirectAnnotations
     rules: SweepRules
     accretion: Floats | None = None

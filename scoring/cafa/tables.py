@@ -1,6 +1,6 @@
-"""Write cafaeval's result files, and the information accretion if it was computed here."""
+"""cafaeval's result tables and their files, and the information accretion if it was computed here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,37 +9,34 @@ import numpy as np
 from scoring.cafa.evaluate import NamespaceCurves
 from scoring.core.arrays import Floats
 from scoring.files import whole_or_nothing
-from scoring.formats.tables import as_text, write_table
+from scoring.formats.tables import OutputTable, as_text, write_table
 from scoring.measures.per_gene.sweep import WEIGHTED, Norm, SweepRules, best_row
 
+KEYS = ("filename", "ns", "tau")
 # `s_w` is this project's addition: cafaeval picks its best S without the weights.
 OPTIMIZED = ("f", "f_w", "s", "s_w", "f_micro", "f_micro_w")
 
 
-def write_tables(folder: Path, results: list[NamespaceCurves], rules: SweepRules) -> None:
-    header = ["filename", "ns", "tau", *results[0].curves]
+def result_tables(results: list[NamespaceCurves], rules: SweepRules) -> tuple[OutputTable, dict[str, OutputTable]]:
+    """A row for each threshold that some prediction reaches, and the best rows by each measure."""
+    header, every = [*KEYS, *results[0].curves], []
+    best: dict[str, list[list[str | float]]] = {measure: [] for measure in OPTIMIZED if measure in header}
+    for name, namespace, curves in results:
+        numbers, reached = np.column_stack([rules.thresholds.values, *curves.values()]), curves["n"] > 0
+        every += [[name, namespace, *row] for row in numbers[reached].tolist()]
+        for measure, rows in best.items():
+            if (row := best_row(curves, measure, rules.norm)) is not None:
+                coverage = curves["cov" + WEIGHTED * measure.endswith(WEIGHTED)]
+                rows.append([name, namespace, *numbers[row], coverage[reached].max()])
+    return OutputTable(header, every), {name: OutputTable([*header, "cov_max"], rows) for name, rows in best.items()}
 
-    def cells(result: NamespaceCurves, row: int, *more: float) -> list[str]:
-        numbers = (rules.thresholds.values[row], *(values[row] for values in result.curves.values()), *more)
-        texts = (f"{number:.{rules.thresholds.decimals}f}" for number in numbers)
-        return [as_text(result.filename), as_text(result.namespace), *texts]
 
-    def best(measure: str) -> Iterator[list[str]]:
-        coverage = "cov" + WEIGHTED * measure.endswith(WEIGHTED)
-        for result in results:
-            if (row := best_row(result.curves, measure, rules.norm)) is not None:
-                yield cells(result, row, result.curves[coverage][result.curves["n"] > 0].max())
-
+def write_tables(folder: Path, every: OutputTable, best: Mapping[str, OutputTable], decimals: int) -> None:
+    """All of them, or none."""
     with ExitStack() as drafts:
-
-        def draft(name: str) -> Path:
-            return drafts.enter_context(whole_or_nothing(folder / f"evaluation_{name}.tsv"))
-
-        every = (cells(result, row) for result in results for row in np.flatnonzero(result.curves["n"]).tolist())
-        write_table(draft("all"), header, every)
-        for measure in OPTIMIZED:
-            if measure in header:
-                write_table(draft(f"best_{measure}"), [*header, "cov_max"], best(measure))
+        for name, (header, rows) in {"all": every, **{f"best_{key}": table for key, table in best.items()}}.items():
+            texts = ([as_text(one) if isinstance(one, str) else f"{one:.{decimals}f}" for one in row] for row in rows)
+            write_table(drafts.enter_context(whole_or_nothing(folder / f"evaluation_{name}.tsv")), header, texts)
 
 
 def summary(results: list[NamespaceCurves], norm: Norm) -> Iterator[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.core.arrays import Ints, Pairs
 from scoring.core.axis import UNKNOWN
-from scoring.core.branches import Branch
+from scoring.core.ontology import Branch
 
 
 class DirectAnnotations(NamedTuple):

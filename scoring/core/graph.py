@@ -1,4 +1,4 @@
-"""One branch of an ontology as arrays, and the propagation of scores through it.
+"""The links of an ontology as arrays, and the propagation of scores and annotations through them.
 
 It needs NumPy alone: importing SciPy would take a good part of a whole evaluation's time.
 """

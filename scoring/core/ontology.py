@@ -1,13 +1,19 @@
-"""An ontology reduced to what propagation needs."""
+"""An ontology's current terms, their links, and the old ids that lead to them."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate
+from operator import attrgetter
+from typing import NamedTuple, Self
 
-from scipy.sparse import eye_array
+import numpy as np
 
-from scoring.core.sparse import Sparse, indicator
-from scoring.limits import Limit
+from scoring.core.arrays import Bools, Ints, Pairs
+from scoring.core.axis import UNKNOWN, Axis
+from scoring.core.graph import Graph
+lazy from scoring.core.sparse import Sparse, indicator_at
 
 GO_BRANCHES = {"biological_process": "BP", "cellular_component": "CC", "molecular_function": "MF"}
 
@@ -24,61 +30,136 @@ class Term(NamedTuple):
         return GO_BRANCHES.get(self.namespace, self.namespace)
 
 
+class Branch(NamedTuple):
+    namespace: str
+    first: int
+    """The position of its first term among all terms."""
+    graph: Graph
+
+    @property
+    def span(self) -> slice:
+        return slice(self.first, self.first + self.graph.size)
+
+    def holds(self, terms: Ints) -> Bools:
+        return (terms >= self.first) & (terms < self.first + self.graph.size)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Ontology:
-    """The current terms, sorted by id, with only the edges that stay inside a branch."""
+    """Held by columns, which load from the cache several times as fast as a list of terms would."""
 
-    def __init__(self, terms: Iterable[Term], successors: Mapping[str, Iterable[str]]) -> None:
-        """`successors` maps each merged or retired id to the ids that replace it, if any."""
-        by_id = {term.id: term for term in sorted(terms)}
-        self.index = {id_: position for position, id_ in enumerate(by_id)}
-        self.successors = {
-            old: _current_ids(new, successors, by_id) for old, new in sorted(successors.items()) if old not in by_id
-        }
+    ids: list[str]
+    """The current terms, by namespace and then by id."""
+    titles: list[str]
+    sizes: dict[str, int]
+    """The number of terms in each namespace."""
+    merged: dict[str, str]
+    """The current term that each `alt_id` stands for."""
+    replaced: dict[str, list[str]]
+    """For each merged or retired id, the ids that its file gives in its place. Those may be retired too."""
+    is_a: Ints
+    part_of: Ints
+    """Links × (child, parent), only inside a namespace."""
 
-        namespaces = {id_: term.namespace for id_, term in by_id.items()}
+    @classmethod
+    def of(cls, terms: Iterable[Term], merged: Mapping[str, str] = {}, replaced: Mapping[str, list[str]] = {}) -> Self:
+        ordered = sorted(terms, key=attrgetter("namespace", "id"))
+        ids, titles, namespaces, *relations = zip(*ordered, strict=True)
+        index = dict(zip(ids, range(len(ids)), strict=True))
 
-        def inside(namespace: str, ids: tuple[str, ...]) -> tuple[str, ...]:
-            return ids and tuple(sorted({id_ for id_ in ids if namespaces.get(id_) == namespace}))
+        def links(parents: Sequence[tuple[str, ...]]) -> Ints:
+            ends = [
+                end
+                for child, own in enumerate(parents)
+                for id_ in own
+                if (parent := index.get(id_, child)) != child and namespaces[parent] == namespaces[child]
+                for end in (child, parent)
+            ]
+            return np.array(ends, np.int64).reshape(-1, 2)
 
-        self.terms = [
-            Term(id_, name, namespace, inside(namespace, is_a), inside(namespace, part_of))
-            for id_, name, namespace, is_a, part_of in by_id.values()
-        ]
+        return cls(
+            list(ids),
+            list(titles),
+            dict(Counter(namespaces)),
+            {old: new for old, new in merged.items() if old not in index},
+            {old: new for old, new in replaced.items() if old not in index},
+            *map(links, relations),
+        )
 
     def __len__(self) -> int:
-        return len(self.terms)
-
-    def positions(self, id_: str) -> list[int]:
-        """The current terms that an id stands for: itself, its successors, or none."""
-        if id_ not in self.index and id_ not in self.successors:
-            id_ = id_.upper()
-        return [self.index[current] for current in self.successors.get(id_, (id_,)) if current in self.index]
+        return len(self.ids)
 
     @cached_property
-    def ancestors(self) -> Sparse:
-        """Terms × terms, with a one where the column is the row or lies above it. Cycles are fine."""
-        edges = [
-            (child, self.index[parent]) for child, term in enumerate(self.terms) for parent in term.is_a + term.part_of
-        ]
-        reach = indicator(edges, (len(self), len(self))) + eye_array(len(self), format="csr")
-        levels = 1
-        while (further := (reach @ reach).sign()).nnz > reach.nnz:
-            Limit.DEPTH.check(levels + 1)
-            reach, levels = further, 2 * levels
-        closure: Sparse = further
-        return closure
+    def index(self) -> dict[str, int]:
+        return {id_: position for position, id_ in enumerate(self.ids)}
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        def parents(links: Ints) -> list[tuple[str, ...]]:
+            found: list[tuple[str, ...]] = [()] * len(self)
+            for child, parent in zip(*_distinct(links).tolist(), strict=True):
+                found[child] += (self.ids[parent],)
+            return found
+
+        titles = (" ".join(title.split()) or id_ for id_, title in zip(self.ids, self.titles, strict=True))
+        namespaces = Counter(self.sizes).elements()
+        return list(map(Term, self.ids, titles, namespaces, parents(self.is_a), parents(self.part_of), strict=True))
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(len(self), *_distinct(np.vstack([self.is_a, self.part_of])))
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        numbers = np.repeat(np.arange(len(self.sizes)), list(self.sizes.values()))
+        starts = zip(self.sizes, accumulate(self.sizes.values(), initial=0), strict=False)
+        return [Branch(*start, self.graph.among(numbers == number)) for number, start in enumerate(starts)]
+
+    @cached_property
+    def names(self) -> Axis:
+        """The current ids, and then the merged ones."""
+        return Axis([*self.ids, *self.merged])
+
+    def positions(self, ids: list[str]) -> Ints:
+        """By CAFA's rule: a merged id stands for its term, and a retired one is unknown."""
+        return self._term_of_name[self.names.positions(ids)]
+
+    @cached_property
+    def _term_of_name(self) -> Ints:
+        return np.concatenate([np.arange(len(self)), self.names.positions(self.merged.values()), [UNKNOWN]])
+
+    def current(self, id_: str) -> list[int]:
+        """By a build's rule: the positions of the term itself, or of all that replace it."""
+        if id_ not in self.index and id_ not in self.successors:
+            id_ = id_.upper()
+        return [self.index[new] for new in self.successors.get(id_, (id_,)) if new in self.index]
+
+    @cached_property
+    def successors(self) -> dict[str, tuple[str, ...]]:
+        """The current ids that each merged or retired one leads to."""
+
+        def follow(old: str) -> tuple[str, ...]:
+            reached, pending = set(), [old]
+            while pending:
+                if (id_ := pending.pop()) not in reached:
+                    reached.add(id_)
+                    pending += self.replaced.get(id_, ())
+            return tuple(sorted(id_ for id_ in reached if id_ in self.index))
+
+        return {old: follow(old) for old in sorted(self.replaced)}
 
     def propagate(self, direct: Sparse) -> Sparse:
         """Genes × terms, with a one for each direct annotation and everything above it."""
-        return (direct @ self.ancestors).sign()
+        implied = self.graph.implied(Pairs.of(*direct.nonzero()))
+        return indicator_at(implied.genes, implied.terms, direct.shape)
+
+    def below(self, terms: Sequence[int]) -> Sparse:
+        """All terms × these, with a one where the row is the column or lies below it."""
+        downward = Graph(len(self), self.graph.parents, self.graph.children)
+        implied = downward.implied(Pairs.of(range(len(terms)), terms))
+        return indicator_at(implied.terms, implied.genes, (len(self), len(terms)))
 
 
-def _current_ids(
-    ids: Iterable[str], successors: Mapping[str, Iterable[str]], current: Mapping[str, Term]
-) -> tuple[str, ...]:
-    reached, pending = set(), list(ids)
-    while pending:
-        if (id_ := pending.pop()) not in reached:
-            reached.add(id_)
-            pending.extend(() if id_ in current else successors.get(id_, ()))
-    return tuple(sorted(reached & current.keys()))
+def _distinct(links: Ints) -> Ints:
+    """The children, in order, and their parents."""
+    return np.stack(np.divmod(np.unique(links[:, 0] << 32 | links[:, 1]), 1 << 32))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from scoring.core.arrays import Bools
+from scoring.core.arrays import Bools, Ints
 
 Sparse = csr_array[np.float64, tuple[int, int]]
 
@@ -13,6 +13,10 @@ Sparse = csr_array[np.float64, tuple[int, int]]
 def indicator(listed: Iterable[tuple[int, int]], shape: tuple[int, int]) -> Sparse:
     """A matrix with a one at each place, however often that is listed."""
     rows, columns = np.array(list(listed), np.int64).reshape(-1, 2).T
+    return indicator_at(rows, columns, shape)
+
+
+def indicator_at(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape).sign()
 
 

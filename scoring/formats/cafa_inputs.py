@@ -9,11 +9,11 @@ import numpy as np
 from scoring.core.annotations import DirectAnnotations
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.axis import UNKNOWN
-from scoring.core.branches import Branches
+from scoring.core.ontology import Ontology
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, RowFate
 from scoring.formats.annotations import TERM_ID, AnnotationForm, annotation_form, read_annotations
-from scoring.formats.numbers import first_failing
+from scoring.formats.numbers import first_failing, to_number
 from scoring.formats.text import Row, read_rows
 
 log = logging.getLogger("funcarena.cafa")
@@ -21,7 +21,7 @@ UNCURATED = ("IEA", "ND")
 NOT_CURRENT = "no current term of the ontology has this id"
 
 
-def read_pairs(path: Path, ontology: Branches, *, may_be_empty: bool = False) -> DirectAnnotations:
+def read_pairs(path: Path, ontology: Ontology, *, may_be_empty: bool = False) -> DirectAnnotations:
     """Every row of a table of gene and term; of a GAF or GPAD file, the curated rows without NOT."""
     account = Account("annotations", path)
     if annotation_form(path) == AnnotationForm.TABLE:
@@ -37,7 +37,7 @@ def read_pairs(path: Path, ontology: Branches, *, may_be_empty: bool = False) ->
     return DirectAnnotations([cells[0] for _, cells in rows], terms)
 
 
-def read_accretion(path: Path, ontology: Branches) -> Floats:
+def read_accretion(path: Path, ontology: Ontology) -> Floats:
     """An unlisted term weighs 0."""
     rows, terms = _rows_with_terms(list(read_rows(path)), 0, ontology, Account("accretion", path))
     bits, weights = _bits(rows, path), np.zeros(len(ontology.ids))
@@ -50,7 +50,7 @@ def read_accretion(path: Path, ontology: Branches) -> Floats:
     return weights
 
 
-def read_terms_of_interest(path: Path, ontology: Branches) -> Bools:
+def read_terms_of_interest(path: Path, ontology: Ontology) -> Bools:
     _, terms = _rows_with_terms(list(read_rows(path)), 0, ontology, Account("terms of interest", path))
     wanted: Bools = np.bincount(terms, minlength=len(ontology.ids)) > 0
     return wanted
@@ -67,7 +67,7 @@ def log_account(account: Account) -> None:
 def _bits(rows: list[Row], path: Path) -> Floats:
     def parse(some: Sequence[Row]) -> Floats:
         cells = (row.cells[1] if len(row.cells) == 2 else " ".join(row.cells[1:]) for row in some)
-        bits = np.array([float(cell.replace(",", ".")) for cell in cells])
+        bits = np.array(list(map(to_number, cells)))
         # Files hold `inf` or `nan` for a term that no gene has, and cafaeval gives those no weight.
         bits[~np.isfinite(bits)] = 0
         if bits.min() < -1e-6 or bits.max() > 1e6:
@@ -83,7 +83,7 @@ def _bits(rows: list[Row], path: Path) -> Floats:
 
 
 def _rows_with_terms(
-    rows: list[Row], column: int, ontology: Branches, account: Account, may_be_empty: bool = False
+    rows: list[Row], column: int, ontology: Ontology, account: Account, may_be_empty: bool = False
 ) -> tuple[list[Row], Ints]:
     """The rows that name a term in that column, and those terms. The others are counted and logged."""
     as_given, swapped = (

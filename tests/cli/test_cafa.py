@@ -2,7 +2,10 @@ import csv
 import os
 from pathlib import Path
 
+import click
 import pytest
+
+from funcarena.cli.cafa import cafa as command
 
 
 @pytest.fixture
@@ -36,6 +39,26 @@ def test_cafaevals_command_line_writes_its_files_and_the_curves(cafa, tmp_path):
 )
 def test_bad_input_gets_a_message(cafa, words, cause):
     assert cause in cafa(*words.split(), fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "value"),
+    [
+        ("-out there", "out_dir", Path("there")),
+        ("-th_=0.5", "th_step", 0.5),
+        ("-no_ -p fill", "prop", "fill"),
+        ("-i bits", "ia", Path("bits")),
+        ("-ia_ pairs", "ia_from", Path("pairs")),
+        ("-o -t", "out_dir", Path("-t")),
+    ],
+)
+def test_a_flag_may_be_cut_short(words, name, value):
+    assert command.make_context("cafa", [*words.split(), "--", "-o", "pred", "truth"]).params[name] == value
+
+
+def test_a_start_that_fits_two_flags_is_refused():
+    with pytest.raises(click.UsageError, match="-th could be -th_step or -threads"):
+        command.make_context("cafa", ["o", "pred", "truth", "-th", "1"])
 
 
 def test_score_prints_and_writes_the_measures(funcarena, built, tmp_path):

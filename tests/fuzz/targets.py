@@ -10,13 +10,11 @@ from scipy import sparse
 
 from scoring.core.arrays import Pairs
 from scoring.core.axis import Axis
-from scoring.core.branches import Branch, Branches
-from scoring.core.graph import Graph
+from scoring.core.ontology import Ontology, Term
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.formats import cafa_inputs, datasets
 from scoring.formats.account import Account, RowFate
 from scoring.formats.annotations import read_annotations
-from scoring.formats.ontologies.branches import read_branches
 from scoring.formats.ontologies.obo import write_obo
 from scoring.formats.ontologies.read import read_ontology
 from scoring.formats.predictions.cafa import PredictionReader
@@ -33,7 +31,7 @@ from tests.scoring.formats import samples
 GENES, TERMS = ["A", "B", "C"], ["T:1", "T:2"]
 SCORES = np.array([[0.5, 0], [1, 0.25], [0.125, 0.75]])
 TRUTH = EvaluationSet("fuzz", SetKind.HELD_OUT, np.arange(3), Pairs.of([0, 1], [0, 1]))
-BRANCHES = Branches(TERMS, ["T:20"], np.array([1]), [Branch("a", 0, Graph(2, np.array([1]), np.array([0])))])
+ONTOLOGY = Ontology.of([Term("T:1", "", "a"), Term("T:2", "", "a", ("T:1",))], {"T:20": "T:2"})
 PAIRS = ["A\tT:1\t0.5\nB\tT:1\t1\nB\tT:2\t0.25\n", "AUTHOR x\nA T:1 0.5\nB Text 0.5 binds\nC T:2 1e-3\nEND\n"]
 PAIRS += ['"gene";"term";"score"\n"A";"T:1";0,5\n"B";"T:2";NA\n']
 DENSE = ["gene\tT:1\tT:2\nA\t0.5\t0\nB\t1\t0.25\nC\t\t0.75\n", '"A","B","C"\n"T:1",0.5,1,NA\n"T:2",0,0.25,0.75\n']
@@ -49,8 +47,8 @@ GROWTH += "".join(
 
 
 def ontology(path):
-    read_branches(path).branches[0].graph.implied(Pairs.of([0], [0]))
     read = read_ontology(path)
+    read.branches[0].graph.implied(Pairs.of([0], [0]))
     write_obo(path.with_name("again.obo"), read)
     again = read_ontology(path.with_name("again.obo"))
     assert (again.terms, again.successors) == (read.terms, read.successors)
@@ -74,17 +72,17 @@ def predictions(path):
 
 
 def cafa_predictions(path):
-    targets, terms, scores = PredictionReader(BRANCHES, {"A": 0, "B": 1}, SweepRules(Thresholds()).map).read(path)
+    targets, terms, scores = PredictionReader(ONTOLOGY, {"A": 0, "B": 1}, SweepRules(Thresholds()).map).read(path)
     assert {*targets.tolist(), *terms.tolist()} <= {0, 1}
     assert ((scores >= 0) & (scores <= 1)).all()
 
 
 def cafa_truth(path):
-    assert set(cafa_inputs.read_pairs(path, BRANCHES).terms.tolist()) <= {0, 1}
+    assert set(cafa_inputs.read_pairs(path, ONTOLOGY).terms.tolist()) <= {0, 1}
 
 
 def accretion(path):
-    assert 0 <= cafa_inputs.read_accretion(path, BRANCHES).min() < np.inf
+    assert 0 <= cafa_inputs.read_accretion(path, ONTOLOGY).min() < np.inf
 
 
 def standard(path):

@@ -1,24 +1,15 @@
-"""Write an ontology as OBO, and read it back."""
+"""Write an ontology as OBO."""
 
 import re
 from pathlib import Path
 
-from scoring.core.ontology import Ontology, Term
-from scoring.formats.ontologies.stanzas.read import read_stanzas
-
-
-def read_obo(path: Path) -> Ontology:
-    """For what `write_obo` wrote. pronto has checked that already, and would take most of the time."""
-    stanzas = read_stanzas(path)
-    current = (one for one in stanzas if not one.obsolete)
-    terms = (Term(one.id, one.name.strip(), one.namespace, tuple(one.is_a), tuple(one.part_of)) for one in current)
-    return Ontology(terms, {one.id: one.replaced_by for one in stanzas if one.obsolete})
+from scoring.core.ontology import Ontology
 
 
 def write_obo(path: Path, ontology: Ontology) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write("format-version: 1.4\n")
-        for term in ontology.terms:
+        for term in sorted(ontology.terms):
             name = re.sub(r"([\\{}!])", r"\\\1", term.name)
             file.write(f"\n[Term]\nid: {term.id}\nname: {name}\nnamespace: {term.namespace}\n")
             file.writelines(f"is_a: {parent}\n" for parent in term.is_a)

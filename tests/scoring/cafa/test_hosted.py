@@ -44,7 +44,7 @@ def test_the_released_weights_are_the_training_genes_accretion(built):
     genes_with = {term.id: set() for term in ontology.terms}
     with (built.release.path / "annotations.tsv").open() as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            for above in ontology.ancestors[[ontology.index[row["term"]]]].indices:
+            for above in ontology.graph.above([ontology.index[row["term"]]]).nonzero()[0]:
                 genes_with[ontology.terms[above].id].add(row["gene"])
     with (built.release.path / "hierarchy.tsv").open() as file:
         for row in csv.DictReader(file, delimiter="\t"):

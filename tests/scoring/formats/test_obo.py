@@ -1,7 +1,7 @@
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats.ontologies.obo import read_obo, write_obo
+from scoring.formats.ontologies.obo import write_obo
 from scoring.formats.ontologies.read import read_ontology
 
 AWKWARD = """! a comment before the header
@@ -74,7 +74,7 @@ def ontology(tmp_path):
 
 def test_only_is_a_and_part_of_within_a_branch_propagate(ontology):
     above = {
-        term.id: sorted(ontology.terms[at].id for at in ontology.ancestors[[row]].indices)
+        term.id: sorted(ontology.terms[at].id for at in ontology.below(range(len(ontology)))[[row]].indices)
         for row, term in enumerate(ontology.terms)
     }
     cycle = ["GO:1", "GO:2", "GO:3", "GO:4"]
@@ -91,12 +91,12 @@ def test_names_and_branches(ontology):
     [("GO:20", ["GO:2"]), ("GO:5", ["GO:1", "GO:9"]), ("GO:7", []), ("GO:404", []), ("go:2", ["GO:2"])],
 )
 def test_old_ids_lead_to_current_terms(ontology, id_, current):
-    assert [ontology.terms[at].id for at in ontology.positions(id_)] == current
+    assert [ontology.terms[at].id for at in ontology.current(id_)] == current
 
 
 def test_what_is_written_reads_back(ontology, tmp_path):
     write_obo(tmp_path / "again.obo", ontology)
-    again = read_obo(tmp_path / "again.obo")
+    again = read_ontology(tmp_path / "again.obo")
     assert (again.terms, again.successors) == (ontology.terms, ontology.successors)
 
 

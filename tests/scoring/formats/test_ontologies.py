@@ -1,9 +1,15 @@
 import gzip
+import io
 
 import fastobo
+import networkx as nx
+import numpy as np
+import pronto
 import pytest
+from hypothesis import given, settings, strategies
 
-from scoring.core.ontology import Term
+from scoring.core.ontology import Ontology, Term
+from scoring.core.sparse import indicator
 from scoring.errors import InputError
 from scoring.formats.ontologies.read import read_ontology
 from tests.scoring.formats import samples
@@ -94,3 +100,35 @@ def test_a_real_ontology_is_the_same_after_another_tool_converts_it(shared_data,
     for name in ("json", "owl"):
         converted = read_ontology(tmp_path / name)
         assert (converted.terms, converted.successors) == (expected.terms, expected.successors), name
+
+
+def test_a_real_ontology_has_the_terms_and_links_that_pronto_finds(shared_data):
+    source = shared_data / "formats/obo1.2_goslim_generic.obo.gz"
+    theirs = pronto.Ontology(io.BytesIO(gzip.decompress(source.read_bytes())), 0, threads=1, encoding="utf-8")
+
+    def as_term(term):
+        links = term.superclasses(1, with_self=False), term.relationships.get(theirs.get_relationship("part_of"), ())
+        inside = (tuple(sorted(one.id for one in some if one.namespace == term.namespace)) for some in links)
+        return Term(term.id, term.name, term.namespace, *inside)
+
+    assert set(read_ontology(source).terms) == {as_term(term) for term in theirs.terms() if not term.obsolete}
+
+
+def test_the_cache_gives_back_the_whole_ontology(tmp_path):
+    (tmp_path / "o.obo").write_text(samples.obo())
+    parsed, kept = (read_ontology(tmp_path / "o.obo", tmp_path / "cache") for _ in range(2))
+    assert len(list((tmp_path / "cache").iterdir())) == 1
+    assert (kept.terms, kept.successors, kept.merged) == (parsed.terms, parsed.successors, {"T:20": "T:2"})
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(strategies.lists(strategies.tuples(*[strategies.integers(0, 7)] * 2), max_size=14))
+def test_propagation_up_and_down_reaches_what_networkx_does(links):
+    ontology = Ontology.of(
+        Term(str(term), "", "a", tuple(str(parent) for child, parent in links if child == term)) for term in range(8)
+    )
+    graph = nx.empty_graph(8, nx.DiGraph)
+    graph.add_edges_from(links)
+    expected = np.array([[nx.has_path(graph, low, high) for high in range(8)] for low in range(8)])
+    assert (ontology.propagate(indicator(enumerate(range(8)), (8, 8))).toarray() == expected).all()
+    assert (ontology.below([5, 2]).toarray() == expected[:, [5, 2]]).all()
