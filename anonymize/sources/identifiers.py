@@ -8,8 +8,8 @@ from typing import NamedTuple
 from anonymize.config import Identifiers
 from scoring.errors import InputError
 from scoring.formats.account import Account, RowFate
-from scoring.formats.datasets import GENE_HEADING
-from scoring.formats.text import Row, read_rows
+from scoring.formats.headers import GENE_HEADING, SAMPLE_ROWS, pass_over
+from scoring.formats.text import Row, read_rows, split_list
 
 # A name's tier is its column's place in the identifier table, or one of these, which come last.
 FILE_ID, FILE_SYMBOL, FILE_SYNONYM = 1000, 1001, 1002
@@ -41,8 +41,8 @@ class GeneNames:
             self.__dict__.pop("_folded", None)
 
     def add_all(self, names: str, gene: str, tier: int) -> None:
-        for name in names.split("|"):
-            self.add(name.strip(), gene, tier)
+        for name in split_list(names):
+            self.add(name, gene, tier)
 
     def exact(self, name: str) -> NameMatch:
         return self._exact.get(name, NO_MATCH)
@@ -95,7 +95,7 @@ def read_identifiers(settings: Identifiers, account: Account) -> GeneNames:
 def _columns(settings: Identifiers, account: Account) -> tuple[list[int], Iterator[Row]]:
     """The positions of the listed columns, and the rows below the header if there is one."""
     rows = read_rows(settings.file)
-    sample = list(islice(rows, 50))
+    sample = list(islice(rows, SAMPLE_ROWS))
     width = max((len(row.cells) for row in sample), default=1)
     wanted = settings.columns or list(range(1, width + 1))
     headings = {column.casefold() for column in wanted if isinstance(column, str)}
@@ -108,8 +108,7 @@ def _columns(settings: Identifiers, account: Account) -> tuple[list[int], Iterat
     start = next((at + 1 for at, row in enumerate(sample[:5]) if is_header(row.cells)), 0)
     if headings and not start:
         raise InputError(f"no header has the columns {', '.join(sorted(headings))}", settings.file)
-    for line, cells in sample[:start]:
-        account.add(RowFate.FILTERED, "title or header", line, " ".join(cells[:3]))
+    pass_over(sample[:start], account)
     header = [cell.casefold() for cell in sample[start - 1].cells] if start else []
     columns = [header.index(column.casefold()) if isinstance(column, str) else column - 1 for column in wanted]
     if max(columns) >= width:

@@ -1,13 +1,71 @@
-"""Turn cells of text into doubles, exactly as written."""
+"""The one place where a cell becomes a number: what is blank, and what a comma means."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-# pyarrow's own list also has nan, null and #N/A, which would hide a team's bug as "unlisted".
-BLANKS = [pad + blank + tail for blank in ("", "NA", "na") for pad in ("", " ") for tail in ("", " ")]
+from scoring.core.arrays import Floats
+from scoring.core.arrow import as_numpy
+from scoring.errors import InputError, quoted
+
+# Where a person or a method had to give a number, nan or null would be a mistake that must not pass for a blank.
+NOT_GIVEN = frozenset(("", "na"))
+NOT_MEASURED = NOT_GIVEN | {"nan", "n/a", "#n/a", "null"}
+BLANKS = [
+    form.format(case(blank))
+    for form in ("{}", " {}", "{} ", " {} ")
+    for blank in NOT_GIVEN
+    for case in (str, str.upper)
+]
+"""`NOT_GIVEN` for pyarrow, which neither trims a cell nor ignores its case."""
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
+
+
+class NumberReader:
+    """Reads one file's numbers, in as many batches as it takes. Its decimal mark is a point or a comma, never both."""
+
+    def __init__(self, path: Path, blanks: frozenset[str] = NOT_MEASURED, what: str = "") -> None:
+        self.path, self.blanks, self.what = path, blanks, what
+        self.marks: set[str] = set()
+
+    def read(self, lines: Sequence[int], cells: Sequence[str]) -> Floats:
+        """`cells` has the same number for each line, row after row. A blank one gives NaN."""
+        try:
+            return self._parse(cells)
+        except ValueError:
+            at = first_failing(range(len(cells)), lambda part: self._parse([cells[at] for at in part]))
+        cell = cells[at]
+        if self.what:
+            cause = f"the {self.what} {quoted(cell)} is not a number"
+        elif is_number(cell) and self.marks and ("," in cell or "." in cell):
+            cause = f"{quoted(cell)} mixes commas and points with the numbers above"
+        else:
+            cause = f"{quoted(cell)} is not a finite number"
+        raise InputError(cause, self.path, lines[at * len(lines) // len(cells)])
+
+    def refuse_doubtful_commas(self, lines: Sequence[int], cells: Sequence[str]) -> None:
+        """For all of a file's cells: only then can one comma show what the others mean."""
+        commas = [at for at, cell in enumerate(cells) if "," in cell]
+        if commas and (all(THOUSANDS.fullmatch(cells[at]) for at in commas) or any("." in cell for cell in cells)):
+            cause = f"the comma in {quoted(cells[commas[0]])} could mark decimals or thousands; write it like 1234.5"
+            raise InputError(cause, self.path, lines[commas[0] * len(lines) // len(cells)])
+
+    def _parse(self, cells: Sequence[str]) -> Floats:
+        blanks = self.blanks
+        text = "".join("\n" if cell.lower() in blanks else f"{cell}\n" for cell in cells)
+        marks = self.marks | {mark for mark in ",." if mark in text}
+        values, blank = as_numpy(parse_numbers(_plain_signs(text).encode()))
+        given = values if blank is None else values[~blank]
+        faulty = np.isinf(given) if "nan" in blanks else ~np.isfinite(given)
+        if len(marks) > 1 or len(values) != len(cells) or faulty.any():
+            raise ValueError("not numbers")
+        self.marks = marks
+        return values if blank is None else np.where(blank, np.nan, values)
 
 
 def read_csv(data: Any, types: dict[str, pa.DataType], separator: str = "\t", point: str = ".") -> pa.Table:
@@ -27,12 +85,27 @@ def parse_numbers(one_per_line: Any) -> pa.Array:
     return read_csv(one_per_line, {"number": pa.float64()}).column(0).chunk(0)
 
 
-def is_number(cell: str) -> bool:
+def to_number(cell: str) -> float:
+    """For a cell that stands alone. Raises ValueError if it is no number."""
+    return float(_plain_signs(cell))
+
+
+def is_value(cell: str, blanks: Collection[str] = NOT_MEASURED) -> bool:
+    """A number or a blank."""
     try:
-        float(cell.replace(",", "."))
+        to_number(cell)
     except ValueError:
-        return False
+        return cell.lower() in blanks
     return True
+
+
+def is_number(cell: str) -> bool:
+    """As a program writes one, so without a typographer's minus."""
+    return "−" not in cell and is_value(cell, ())
+
+
+def _plain_signs(text: str) -> str:
+    return text.replace(",", ".").replace("−", "-")
 
 
 def first_failing[Item](items: Sequence[Item], parse: Callable[[Sequence[Item]], object]) -> Item:

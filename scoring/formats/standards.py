@@ -3,15 +3,15 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from itertools import dropwhile
 from pathlib import Path
 from unicodedata import normalize
 
 from scoring.core.standard import MOST_TIERS, NEGATIVE, RESERVED, WITHHELD, Standard, could_be_a_tier
 from scoring.errors import InputError, quoted
 from scoring.formats.account import Account, RowFate
-from scoring.formats.numbers import is_number
-from scoring.formats.records import ANSWERS, BLANKS, GENE, Records, plain, read_records
+from scoring.formats.headers import GENE, below_titles, plain
+from scoring.formats.numbers import NOT_GIVEN, is_value
+from scoring.formats.records import ANSWERS, Records, read_records
 from scoring.formats.tables import OutputTable
 from scoring.formats.text import Row, read_rows
 from scoring.formats.verdicts import counts_as_tested
@@ -172,14 +172,10 @@ def _statuses(records: Records) -> list[str]:
 
 
 def _drop_titles(records: Records, account: Account, is_data: Callable[[list[str]], bool]) -> None:
-    if records.header:
-        return
-    body = list(dropwhile(lambda row: not is_data(row.cells), records.rows))
-    if not body:
-        raise InputError("no row has a gene and a value beside it", records.path)
-    for line, cells in records.rows[: len(records.rows) - len(body)]:
-        account.add(RowFate.FILTERED, "title or header", line, " ".join(cells[:3]))
-    records.rows = body
+    if not records.header:
+        records.rows = below_titles(records.rows, account, is_data)
+        if not records.rows:
+            raise InputError("no row has a gene and a value beside it", records.path)
 
 
 def _refuse_unnamed_columns(records: Records, expected: str) -> None:
@@ -189,7 +185,7 @@ def _refuse_unnamed_columns(records: Records, expected: str) -> None:
 
 
 def _may_be_score(cell: str) -> bool:
-    return cell.lower() in BLANKS or is_number(cell) or not any(map(str.isalpha, cell))
+    return is_value(cell, NOT_GIVEN) or not any(map(str.isalpha, cell))
 
 
 def _is_cafa_line(row: Row) -> bool:

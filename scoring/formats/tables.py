@@ -22,13 +22,16 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Floats keep every digit, and None becomes an empty cell."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], *, guarded: bool = False) -> None:
+    """Whole or not at all, and tab-separated unless the name ends in .csv.
+
+    Floats keep every digit, and None becomes an empty cell. `guarded` puts every text through `as_text`.
+    """
+    table: Iterable[Iterable[object]] = chain([header], rows)
+    if guarded:
+        table = ((as_text(cell) if isinstance(cell, str) else cell for cell in row) for row in table)
+    with whole_or_nothing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="," if path.suffix.lower() == ".csv" else "\t", lineterminator="\n").writerows(table)
 
 
 def read_table(path: Path, text_columns: Sequence[str], text_type: pa.DataType = TEXT) -> pa.Table:
@@ -62,8 +65,4 @@ class OutputTable(NamedTuple):
         return [dict(zip(self.header, row, strict=True)) for row in self.rows[:most]]
 
     def write(self, path: Path) -> None:
-        """Tab-separated, unless the name ends in .csv."""
-        with whole_or_nothing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, delimiter="," if path.suffix.lower() == ".csv" else "\t", lineterminator="\n")
-            for row in chain([self.header], self.rows):
-                writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
+        write_table(path, *self, guarded=True)

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import lzma
 import re
 import unicodedata
 import zipfile
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+lazy from xopen import xopen
 
 from scoring.errors import InputError
 from scoring.formats.filler import check_filler
@@ -22,8 +22,9 @@ from scoring.limits import Limit
 
 BLOCK_BYTES = 1 << 20
 ZIP_MAGIC = b"PK\x03\x04"
-CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", **{b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}}
-XZ_MAGIC = b"\xfd7zXZ\0"
+GZIP_MAGIC, XZ_MAGIC = b"\x1f\x8b", b"\xfd7zXZ\0"
+# xopen reads zstd more slowly, and takes a damaged later stream of bzip2 for the end of the file.
+ARROW_CODECS = {b"\x28\xb5\x2f\xfd": "zstd", **{b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}}
 COMMENT_MARKS = ("!", "#")
 SEPARATORS = "\t;, "
 MOST_LINES_IN_A_CELL = 20
@@ -199,6 +200,11 @@ def split_cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
+def split_list(cell: str) -> list[str]:
+    """The values of a cell that may hold several."""
+    return [value.strip() for value in cell.split("|")]
+
+
 def _unquote(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
         return cell[1:-1].replace('""', '"').strip()
@@ -228,11 +234,20 @@ def _open_unpacked(path: Path) -> Iterator[Any]:
     if start.startswith(ZIP_MAGIC):
         with zipfile.ZipFile(path) as archive, archive.open(_only_member(archive, path)) as member:
             yield member
-    elif start.startswith(XZ_MAGIC):
-        with lzma.open(path) as stream:
-            yield stream
+    elif start.startswith((GZIP_MAGIC, XZ_MAGIC)):
+        try:
+            # Without a format, xopen would go by the file's name.
+            with xopen(
+                path.absolute(), "rb", threads=0, format="gz" if start.startswith(GZIP_MAGIC) else "xz"
+            ) as stream:
+                yield stream
+        except Exception as error:
+            # Told by name, since xopen has this gzip library only on some processors.
+            if type(error).__name__ != "IsalError":
+                raise
+            raise OSError(error) from None
     else:
-        codec = next((name for magic, name in CODECS.items() if start.startswith(magic)), None)
+        codec = next((name for magic, name in ARROW_CODECS.items() if start.startswith(magic)), None)
         with pa.input_stream(path, compression=codec) as stream:
             yield stream
 

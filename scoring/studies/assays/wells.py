@@ -10,7 +10,9 @@ import numpy as np
 
 from scoring.core.arrays import Floats, Ints
 from scoring.errors import InputError, quoted
-from scoring.formats.records import GENE, Records, read_records
+from scoring.formats.headers import GENE
+from scoring.formats.numbers import to_number
+from scoring.formats.records import Records, read_records
 from scoring.studies.assays.strains import Texts, plate_names, strain_names
 
 GLYCEROL, GLUCOSE = "glycerol", "glucose"
@@ -172,5 +174,5 @@ def _hours(cell: str, unit: float) -> float | None:
             float(part or 0) * size for part, size in zip(clock.groups(), (24, 1, 1 / 60, 1 / 3600), strict=True)
         )
     if number := TIME.fullmatch(cell):
-        return float(number[1].replace(",", ".")) * HOURS_PER.get((number[2] or "").lower(), unit)
+        return to_number(number[1]) * HOURS_PER.get((number[2] or "").lower(), unit)
     return None

@@ -60,3 +60,15 @@ def test_a_pipe_is_refused_before_it_loses_rows(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="this is a pipe"):
         list(read_rows(tmp_path / "pipe"))
+
+
+def test_damaged_gzip_data_is_refused(read):
+    packed = gzip.compress(TEXT.encode())
+    with pytest.raises(InputError, match="damaged"):
+        read(packed[:10] + b"\xff" + packed[11:])
+
+
+@pytest.mark.parametrize("pack", [bytes, lzma.compress])
+def test_a_name_does_not_decide_the_compression(tmp_path, pack):
+    (tmp_path / "table.gz").write_bytes(pack(b"BZh1\tx\n"))
+    assert list(read_rows(tmp_path / "table.gz")) == [(1, ["BZh1", "x"])]
