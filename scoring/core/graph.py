@@ -56,17 +56,17 @@ class Graph:
         inside, renumbered = kept[self.children] & kept[self.parents], np.cumsum(kept) - 1
         return Graph(int(kept.sum()), renumbered[self.children[inside]], renumbered[self.parents[inside]])
 
-    def propagate(self, grid: Grid, *, fill: bool = False) -> None:
+    def propagate(self, grid: Grid, *, fill: bool = False, better: np.ufunc = np.maximum) -> None:
         """Raise each parent to its best child, in place. With `fill`, only a parent that is at zero."""
         for layer in self.layers:
             own = grid[layer.parents]
             while True:
                 best = grid[layer.children[0]]
                 for children in layer.children[1:]:
-                    np.maximum(best[: len(children)], grid[children], out=best[: len(children)])
+                    better(best[: len(children)], grid[children], out=best[: len(children)])
                 if fill:
                     best *= own == 0
-                np.maximum(best, own, out=best)
+                better(best, own, out=best)
                 settled = not layer.cyclic or np.array_equal(best, grid[layer.parents])
                 grid[layer.parents] = best
                 if settled:
@@ -77,15 +77,19 @@ class Graph:
         used = self.above(direct.terms)
         graph, terms, rows = self.among(used), np.flatnonzero(used), (np.cumsum(used) - 1)[direct.terms]
         gene_count = int(direct.genes.max(initial=0)) + 1
-        width = min(max(CELLS_AT_ONCE // max(graph.size, 1), 1), gene_count)
+        # Each gene is one bit of a cell.
+        width = min(max(CELLS_AT_ONCE // max(graph.size, 1), 1), gene_count // 8 + 1)
         genes_found, terms_found = [], []
-        for start in range(0, gene_count, width):
+        for start in range(0, gene_count, 8 * width):
             grid = np.zeros((graph.size, width), np.uint8)
-            inside = (direct.genes >= start) & (direct.genes < start + width)
-            grid[rows[inside], direct.genes[inside] - start] = 1
-            graph.propagate(grid)
-            row, column = np.divmod(np.flatnonzero(grid.view(bool)), width)
-            genes_found.append(column + start)
+            inside = (direct.genes >= start) & (direct.genes < start + 8 * width)
+            column, bit = np.divmod(direct.genes[inside] - start, 8)
+            np.bitwise_or.at(grid.reshape(-1), rows[inside] * width + column, (128 >> bit).astype(np.uint8))
+            graph.propagate(grid, better=np.bitwise_or)
+            cells = np.flatnonzero(grid != 0)
+            bits = np.flatnonzero(np.unpackbits(grid.take(cells)).view(bool))
+            row, gene = np.divmod(cells[bits >> 3] * 8 + (bits & 7), 8 * width)
+            genes_found.append(gene + start)
             terms_found.append(terms[row])
         return Pairs.of(np.concatenate(genes_found), np.concatenate(terms_found))
 

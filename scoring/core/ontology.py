@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
-from operator import attrgetter
+from itertools import accumulate, chain, repeat
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,6 +16,10 @@ from scoring.core.graph import Graph
 lazy from scoring.core.sparse import Sparse, indicator_at
 
 GO_BRANCHES = {"biological_process": "BP", "cellular_component": "CC", "molecular_function": "MF"}
+
+
+type TermFields = tuple[str, str, str, Sequence[str], Sequence[str]]
+"""A `Term`, or a plain tuple like one, which is quicker to make."""
 
 
 class Term(NamedTuple):
@@ -62,25 +66,23 @@ class Ontology:
     """Links × (child, parent), only inside a namespace."""
 
     @classmethod
-    def of(cls, terms: Iterable[Term], merged: Mapping[str, str] = {}, replaced: Mapping[str, list[str]] = {}) -> Self:
-        ordered = sorted(terms, key=attrgetter("namespace", "id"))
-        ids, titles, namespaces, *relations = zip(*ordered, strict=True)
-        index = dict(zip(ids, range(len(ids)), strict=True))
+    def of(
+        cls, terms: Iterable[TermFields], merged: Mapping[str, str] = {}, replaced: Mapping[str, list[str]] = {}
+    ) -> Self:
+        ids, titles, namespaces, *relations = zip(*sorted(terms, key=itemgetter(2, 0)), strict=True)
+        index, sizes = dict(zip(ids, range(len(ids)), strict=True)), dict(Counter(namespaces))
+        branch_of = np.repeat(np.arange(len(sizes)), list(sizes.values()))
 
-        def links(parents: Sequence[tuple[str, ...]]) -> Ints:
-            ends = [
-                end
-                for child, own in enumerate(parents)
-                for id_ in own
-                if (parent := index.get(id_, child)) != child and namespaces[parent] == namespaces[child]
-                for end in (child, parent)
-            ]
-            return np.array(ends, np.int64).reshape(-1, 2)
+        def links(listed: Sequence[Sequence[str]]) -> Ints:
+            children = np.repeat(np.arange(len(ids)), list(map(len, listed)))
+            parents = np.fromiter(map(index.get, chain.from_iterable(listed), repeat(UNKNOWN)), np.int64)
+            kept = (parents != UNKNOWN) & (parents != children) & (branch_of[parents] == branch_of[children])
+            return np.column_stack([children[kept], parents[kept]])
 
         return cls(
             list(ids),
             list(titles),
-            dict(Counter(namespaces)),
+            sizes,
             {old: new for old, new in merged.items() if old not in index},
             {old: new for old, new in replaced.items() if old not in index},
             *map(links, relations),
@@ -162,4 +164,5 @@ class Ontology:
 
 def _distinct(links: Ints) -> Ints:
     """The children, in order, and their parents."""
-    return np.stack(np.divmod(np.unique(links[:, 0] << 32 | links[:, 1]), 1 << 32))
+    pairs = Pairs.of(links[:, 1], links[:, 0])
+    return np.stack([pairs.terms, pairs.genes])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scoring.core.ontology import Ontology, Term
+from scoring.core.ontology import Ontology
 from scoring.formats.ontologies.cache import cached
 lazy from scoring.formats.ontologies.stanzas.read import read_stanzas
 
@@ -18,7 +18,7 @@ def _parse(path: Path) -> Ontology:
     current = [one for one in stanzas if not one.obsolete]
     replaced = {one.id: one.replaced_by for one in stanzas if one.obsolete}
     return Ontology.of(
-        (Term(one.id, one.name, one.namespace, tuple(one.is_a), tuple(one.part_of)) for one in current),
+        ((one.id, one.name, one.namespace, one.is_a, one.part_of) for one in current),
         {old: one.id for one in current for old in one.alt_ids},
         replaced | {old: [one.id] for one in stanzas for old in one.alt_ids},
     )
