@@ -25,13 +25,13 @@ def make_inputs() -> None:
     from scoring.cafa.tables import write_accretion
     from scoring.files import whole_or_nothing
     from scoring.formats.cafa_inputs import read_pairs
-    from scoring.formats.ontologies.branches import read_branches
+    from scoring.formats.ontologies.read import read_ontology
     from scoring.measures.per_gene.accretion import accretion_of_all
 
     with whole_or_nothing(FOLDER / "inputs") as folder:
         (folder / "predictions").mkdir(parents=True)
         (folder / "go.obo").write_bytes(gzip.decompress((YEAST.parents[1] / "go/go_2019-01.obo.gz").read_bytes()))
-        ontology = read_branches(folder / "go.obo")
+        ontology = read_ontology(folder / "go.obo")
         truth = read_pairs(YEAST.parent / "sgd_2017-01-14.gaf.gz", ontology)
         write_accretion(folder / "ia.tsv", ontology.ids, accretion_of_all(ontology, truth))
         own: dict[str, set[int]] = {}

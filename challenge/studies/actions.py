@@ -26,7 +26,7 @@ from scoring.formats.standards import read_confirmed, unused_rows
 lazy from anonymize.sets.knowledge import challenge_naming
 lazy from anonymize.sets.standards import current_term, gained_genes
 lazy from scoring.core.ontology import Ontology
-lazy from scoring.formats.ontologies.obo import read_obo
+lazy from scoring.formats.ontologies.read import read_ontology
 
 IN_STUDY = f"{INSIDE}studies/<int:study>/"
 # A list of genes is read while its sender waits.
@@ -73,7 +73,7 @@ class StartStudy(ChallengeAction):
 
     @cached_property
     def _ontology(self) -> Ontology:
-        return read_obo(open_built(self.challenge).release.path / "ontology.obo")
+        return read_ontology(open_built(self.challenge).release.path / "ontology.obo")
 
     def perform(self, **fields: Any) -> Done:
         study = services.start_study(self.challenge, self.user, **fields)

@@ -14,7 +14,7 @@ from scoring.files import whole_or_nothing
 from scoring.formats.tables import read_columns, write_table
 from scoring.measures.per_gene.hosted import BranchTerms
 lazy from scoring.core.annotations import DirectAnnotations
-lazy from scoring.formats.ontologies.branches import read_branches
+lazy from scoring.formats.ontologies.read import read_ontology
 lazy from scoring.measures.per_gene.accretion import accretion_of_all
 
 HIERARCHY = "hierarchy.tsv"
@@ -52,7 +52,7 @@ def _numbers(cells: list[str], path: Path) -> Floats:
 
 def _derive_hierarchy(release: Release) -> list[list[str]]:
     """The columns of the file. A term between two of the challenge's is of a size between theirs, so is one too."""
-    ontology = read_branches(release.path / "ontology.obo")
+    ontology = read_ontology(release.path / "ontology.obo")
     genes, terms = read_columns(release.path / "annotations.tsv", "gene", "term")
     bits = accretion_of_all(ontology, DirectAnnotations(genes, ontology.positions(terms)))
     chosen = ontology.positions(release.terms.names).tolist()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from scoring.errors import InputError, quoted
-from scoring.formats.datasets import GENE_HEADING, SAMPLE_ROWS
+from scoring.formats.headers import GENE_HEADING, SAMPLE_ROWS
 from scoring.formats.records import ANSWERS
 from scoring.formats.text import read_rows
 from scoring.report.browser import Browser, Row

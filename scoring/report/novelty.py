@@ -8,7 +8,7 @@ from scoring.built.private import BuiltChallenge
 from scoring.core.arrays import Ints, Pairs
 from scoring.core.sets import SetKind
 from scoring.core.sparse import indicator
-from scoring.formats.ontologies.obo import read_obo
+from scoring.formats.ontologies.read import read_ontology
 from scoring.formats.tables import read_columns
 
 NOVELTIES = ("re-prediction", "refinement", "highly novel")
@@ -22,7 +22,7 @@ class PriorAnnotations:
         """`curated_codes` are the evidence codes that the challenge counts."""
         sets = [truth.positives for truth in built.sets.values() if truth.kind != SetKind.PROSPECTIVE]
         self.pairs = Pairs.of(*(np.concatenate([getattr(one, end) for one in sets]) for end in ("genes", "terms")))
-        self.ontology = ontology = read_obo(built.release.path / "ontology.obo")
+        self.ontology = ontology = read_ontology(built.release.path / "ontology.obo")
         rows = {id_: row for row, id_ in enumerate(built.gene_ids)}
 
         names = zip(*read_columns(built.private / "names.tsv", "name", "id", "tier"), strict=True)
@@ -38,7 +38,7 @@ class PriorAnnotations:
             (rows[id_], position, code)
             for id_, term, code in statements
             if id_ in rows
-            for position in ontology.positions(term)
+            for position in ontology.current(term)
         ]
         """Gene, position in the ontology, and evidence code, whether or not that counts."""
         shape, terms = (len(rows), len(ontology)), [ontology.index[id_] for id_ in built.release.terms.names]
@@ -47,8 +47,9 @@ class PriorAnnotations:
         curated = indicator(
             ((gene, term) for gene, term, code in self.direct if code in curated_codes and below_root[term]), shape
         )
-        self._electronic = Pairs.of(*(electronic @ ontology.ancestors[:, terms]).nonzero())
-        self._refinable = (ontology.ancestors[terms] @ curated.T).tocsr()
+        self._electronic = Pairs.of(*(electronic @ ontology.below(terms)).nonzero())
+        above = ontology.propagate(indicator(enumerate(terms), (len(terms), len(ontology))))
+        self._refinable = (above @ curated.T).tocsr()
 
     def genes_of(self, term: int) -> Ints:
         return self.pairs.of_terms(term, term + 1).genes

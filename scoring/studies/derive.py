@@ -9,14 +9,14 @@ from scoring.core.ontology import Ontology
 from scoring.core.sparse import Sparse, indicator
 from scoring.core.standard import Standard
 from scoring.errors import InputError, quoted
-from scoring.formats.ontologies.obo import read_obo
+from scoring.formats.ontologies.read import read_ontology
 from scoring.formats.tables import read_columns
 
 
 def find_term(ontology: Ontology, term: str) -> int:
     """By its id, or by its whole name in any case."""
     name = " ".join(term.split()).casefold()
-    found = ontology.positions(term.strip()) or [
+    found = ontology.current(term.strip()) or [
         at for at, one in enumerate(ontology.terms) if name and one.name.casefold() == name
     ]
     if not found:
@@ -28,7 +28,7 @@ def find_term(ontology: Ontology, term: str) -> int:
 
 
 def genes_of_term(ontology: Ontology, term: str, genes: Sequence[str], direct: Sparse) -> frozenset[str]:
-    below = ontology.ancestors[:, [find_term(ontology, term)]]
+    below = ontology.below([find_term(ontology, term)])
     return frozenset(genes[row] for row in (direct @ below).nonzero()[0].tolist())
 
 
@@ -72,7 +72,7 @@ def derive_standard(
 
 def released_standard(release: Release, term: str) -> Standard:
     """What a team knows of any term of the release's ontology."""
-    ontology = read_obo(release.path / "ontology.obo")
+    ontology = read_ontology(release.path / "ontology.obo")
     genes, terms = read_columns(release.path / "annotations.tsv", "gene", "term")
     pairs = zip(release.genes.positions(genes).tolist(), map(ontology.index.__getitem__, terms), strict=True)
     direct = indicator(pairs, (len(release.genes), len(ontology)))

@@ -13,7 +13,7 @@ import pyarrow as pa
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.arrow import as_numpy
 from scoring.core.axis import UNKNOWN
-from scoring.core.branches import Branches
+from scoring.core.ontology import Ontology
 from scoring.errors import InputError, quoted
 from scoring.formats.annotations import TERM_ID
 from scoring.formats.cafa_inputs import NOT_CURRENT, log
@@ -84,7 +84,7 @@ type ParsedBatch = tuple[int, list[ParsedLines]]
 class PredictionReader:
     def __init__(
         self,
-        ontology: Branches,
+        ontology: Ontology,
         targets: dict[str, int],
         map_batches: Callable[[Callable[[list[Block]], ParsedBatch], Iterable[list[Block]]], Iterator[ParsedBatch]],
         to_levels: Callable[[Floats], np.ndarray[Any, Any]] | None = None,

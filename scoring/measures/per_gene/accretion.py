@@ -5,13 +5,13 @@ from scipy.sparse import csr_array
 
 from scoring.core.annotations import DirectAnnotations
 from scoring.core.arrays import Floats, Pairs
-from scoring.core.branches import Branches
 from scoring.core.graph import Graph
+from scoring.core.ontology import Ontology
 
 GENES_AT_ONCE = 2000
 
 
-def accretion_of_all(ontology: Branches, annotations: DirectAnnotations) -> Floats:
+def accretion_of_all(ontology: Ontology, annotations: DirectAnnotations) -> Floats:
     pairs = (annotations.pairs_in(branch, annotations.genes_in(branch)) for branch in ontology.branches)
     return np.concatenate(list(map(accretion, (branch.graph for branch in ontology.branches), pairs, strict=True)))
 

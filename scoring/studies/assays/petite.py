@@ -9,7 +9,8 @@ import numpy as np
 from scoring.core.arrays import Floats, Ints
 from scoring.documents.findings import Findings
 from scoring.errors import InputError, quoted
-from scoring.formats.records import GENE, Records, read_records
+from scoring.formats.headers import GENE
+from scoring.formats.records import Records, read_records
 from scoring.formats.tables import OutputTable
 from scoring.formats.verdicts import INCONCLUSIVE
 from scoring.studies.assays import figures
