@@ -1,6 +1,7 @@
 """A release's hierarchy.tsv: the parents and the information accretion of each of its terms."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from scoring.files import whole_or_nothing
 from scoring.formats.tables import read_columns, write_table
 from scoring.measures.per_gene.hosted import BranchTerms
 lazy from scoring.core.annotations import DirectAnnotations
+lazy from scoring.core.branches import Branches
 lazy from scoring.formats.ontologies.branches import read_branches
 lazy from scoring.measures.per_gene.accretion import accretion_of_all
 
@@ -22,7 +24,7 @@ COLUMNS = ("term", "parents", "weight")
 
 
 def write_hierarchy(release: Release) -> None:
-    """Written once by the build, so that scoring never reads the ontology."""
+    """Written once by the build, so that scoring reads the ontology only for terms outside the challenge."""
     with whole_or_nothing(release.path / HIERARCHY) as draft:
         write_table(draft, COLUMNS, zip(*_derive_hierarchy(release), strict=True))
 
@@ -43,6 +45,37 @@ def terms_by_branch(release: Release) -> dict[str, BranchTerms]:
     }
 
 
+def nearest_challenge_terms(release: Release, name: str) -> list[int]:
+    """The challenge's terms that a score of this other term reaches first, on its ways up the release's ontology."""
+    return _climber(release)(name)
+
+
+@lru_cache(2)
+def _climber(release: Release) -> Callable[[str], list[int]]:
+    ontology = read_branches(release.path / "ontology.obo")
+    in_challenge = {term: at for at, term in enumerate(ontology.positions(release.terms.names).tolist())}
+    parents = _parents(ontology)
+
+    @cache
+    def nearest(term: int) -> list[int]:
+        reached, waiting = {term}, [term]
+        while waiting:
+            if (below := waiting.pop()) not in in_challenge:
+                waiting += parents.get(below, set()) - reached
+                reached.update(waiting)
+        return [in_challenge[one] for one in reached if one in in_challenge]
+
+    return lambda name: nearest(int(ontology.positions([name])[0]))
+
+
+def _parents(ontology: Branches) -> dict[int, set[int]]:
+    parents: dict[int, set[int]] = {}
+    for _, first, graph in ontology.branches:
+        for child, parent in zip((graph.children + first).tolist(), (graph.parents + first).tolist(), strict=True):
+            parents.setdefault(child, set()).add(parent)
+    return parents
+
+
 def _numbers(cells: list[str], path: Path) -> Floats:
     try:
         return np.array(cells, np.float64)
@@ -56,9 +89,6 @@ def _derive_hierarchy(release: Release) -> list[list[str]]:
     genes, terms = read_columns(release.path / "annotations.tsv", "gene", "term")
     bits = accretion_of_all(ontology, DirectAnnotations(genes, ontology.positions(terms)))
     chosen = ontology.positions(release.terms.names).tolist()
-    parents: dict[int, list[str]] = {term: [] for term in chosen}
-    for _, first, graph in ontology.branches:
-        for child, parent in zip((graph.children + first).tolist(), (graph.parents + first).tolist(), strict=True):
-            if child in parents and parent in parents:
-                parents[child].append(ontology.ids[parent])
-    return [release.terms.names, [" ".join(sorted(own)) for own in parents.values()], list(map(str, bits[chosen]))]
+    parents, inside = _parents(ontology), set(chosen)
+    listed = [" ".join(sorted(ontology.ids[one] for one in parents.get(term, set()) & inside)) for term in chosen]
+    return [release.terms.names, listed, list(map(str, bits[chosen]))]

@@ -11,6 +11,16 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 
+def spans(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Many ranges laid end to end: which range each element is of, and the element.
+
+    >>> spans(np.array([7, 0, 3]), np.array([2, 0, 1]))
+    (array([0, 0, 2]), array([7, 8, 3]))
+    """
+    which = np.repeat(np.arange(len(sizes)), sizes)
+    return which, np.arange(len(which)) + (starts + sizes - np.cumsum(sizes))[which]
+
+
 @dataclass(frozen=True)
 class Pairs:
     """A set of (gene, term) positions, sorted by term and then gene.

@@ -1,12 +1,11 @@
 """The score matrix that every form of prediction file is read into."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats
-from scoring.core.scores import Scores
+from scoring.core.scores import Matrix, Scores
 
 
 @dataclass
@@ -19,11 +18,12 @@ class Predictions:
     listed: int = 0
     blank_cells: int = 0
     ignored_scores: int = 0
+    """Of terms outside the challenge. The per-term measures ignore them; Fmax and Smin propagate them first."""
     ignored_terms: list[str] = field(default_factory=list)
 
-    def dense(self) -> np.ndarray[Any, Any]:
+    def dense(self) -> Matrix:
         """Every score at once, which for a sparse entry can take far more memory than the entry itself."""
-        return self.scores
+        return self.scores.dense()
 
     def of_term(self, term: int) -> Floats:
-        return np.array(self.scores[:, term], np.float64)
+        return self.scores.at(np.arange(self.scores.shape[0]), term)

@@ -4,9 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from scoring.built.entries import read_entry
 from scoring.built.hierarchy import terms_by_branch
@@ -14,6 +12,7 @@ from scoring.built.private import BuiltChallenge
 from scoring.built.release import Release
 from scoring.core.arrays import Bools
 from scoring.core.predictions import Predictions
+from scoring.core.scores import Matrix, Scores
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
@@ -43,13 +42,13 @@ def score_predictions(predictions: Predictions, release: Release, truths: Collec
     return ScoredFile(make_receipt(release, predictions), by_name)
 
 
-def measure_all(scores: np.ndarray[Any, Any], attempted: Bools, release: Release, truth: EvaluationSet) -> TermResults:
+def measure_all(scores: Scores | Matrix, attempted: Bools, release: Release, truth: EvaluationSet) -> TermResults:
     """The measures of each term, and CAFA's of each branch."""
     results = measure(scores, attempted, truth)
     # CAFA's would take longest on the training set, whose labels are public anyway.
     if truth.kind == SetKind.TRAINING:
         return results
-    return replace(results, branches=branch_measures(scores, terms_by_branch(release), truth))
+    return replace(results, branches=branch_measures(Scores.of(scores), terms_by_branch(release), truth))
 
 
 def entry_names(files: Iterable[Path]) -> dict[str, Path]:

@@ -67,10 +67,10 @@ def every_row_counted(reader, kept=len):
 def predictions(path):
     read = read_predictions(path, Axis(GENES), Axis(TERMS))
     assert read.scores.shape == SCORES.shape
-    assert ((read.scores >= 0) & (read.scores <= 1)).all()
+    assert ((read.dense() >= 0) & (read.dense() <= 1)).all()
     measures = measure(read.scores, read.attempted, TRUTH).measures
     assert ((measures >= 0) & (measures <= 1 + 1e-12)).all()
-    assert np.array_equal(measures, measure(np.array(read.scores, float), read.attempted, TRUTH).measures)
+    assert np.array_equal(measures, measure(np.array(read.dense(), float), read.attempted, TRUTH).measures)
 
 
 def cafa_predictions(path):

@@ -1,4 +1,4 @@
-"""Read predictions from NumPy's .npy and SciPy's sparse .npz. Nothing is ever unpickled."""
+"""Read predictions from NumPy's and SciPy's arrays, in memory or as .npy and .npz. Nothing is ever unpickled."""
 
 import zipfile
 from pathlib import Path
@@ -9,11 +9,13 @@ lazy from scipy import sparse
 
 from scoring.core.axis import Axis
 from scoring.core.predictions import Predictions
+from scoring.core.scores import Matrix, Scores
 from scoring.errors import InputError
 from scoring.formats.predictions.matrix import BatchRowError, MatrixBuilder, ScoreCells, check_range
 from scoring.limits import Limit
 from scoring.threads import threaded_map
 
+DENSE_FORM, SPARSE_FORM = "NumPy array", "sparse matrix"
 ROWS_AT_ONCE = 256
 # A value and two 64-bit indices: the most that a sparse matrix needs for one cell.
 MOST_BYTES_PER_CELL = 24
@@ -24,6 +26,10 @@ def read_npy(path: Path, genes: Axis, terms: Axis) -> Predictions:
         scores = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
     except Exception as error:  # The header is Python source, and its parser raises many kinds.
         raise InputError(f"this is not a whole .npy array of numbers ({error})", path) from None
+    return read_dense(scores, genes, terms, path)
+
+
+def read_dense(scores: Matrix, genes: Axis, terms: Axis, path: Path | None = None) -> Predictions:
     _check_array(scores.shape, scores.dtype, genes, terms, path)
 
     def check_rows(start: int) -> None:
@@ -34,7 +40,7 @@ def read_npy(path: Path, genes: Axis, terms: Axis) -> Predictions:
             raise InputError(f"row {row + 1} ({genes.names[row]}): {error}", path) from None
 
     list(threaded_map(check_rows, range(0, len(genes), ROWS_AT_ONCE)))
-    return Predictions("NumPy array", scores, np.ones(len(terms), bool), listed=scores.size)
+    return Predictions(DENSE_FORM, Scores.of(scores), np.ones(len(terms), bool), listed=scores.size)
 
 
 def holds_arrays(path: Path) -> bool:
@@ -46,8 +52,12 @@ def holds_arrays(path: Path) -> bool:
 
 
 def read_npz(path: Path, genes: Axis, terms: Axis) -> Predictions:
-    matrix = _load_sparse(path, genes, terms)
-    builder = MatrixBuilder("sparse matrix", genes, terms)
+    return read_sparse(_load_sparse(path, genes, terms), genes, terms, path)
+
+
+def read_sparse(matrix: Any, genes: Axis, terms: Axis, path: Path | None = None) -> Predictions:
+    _check_array(matrix.shape, matrix.dtype, genes, terms, path)
+    matrix, builder = matrix.tocoo(), MatrixBuilder(SPARSE_FORM, genes, terms)
     try:
         check_range(matrix.data)
         scores = ScoreCells(matrix.data.astype(np.float64), None)
@@ -80,7 +90,7 @@ def _load_sparse(path: Path, genes: Axis, terms: Axis) -> Any:
         raise InputError(f"the sparse matrix is cut off or damaged ({error})", path) from None
 
 
-def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any], genes: Axis, terms: Axis, path: Path) -> None:
+def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any], genes: Axis, terms: Axis, path: Path | None) -> None:
     expected = (len(genes), len(terms))
     if shape != expected:
         hint = "; transpose it" if shape[::-1] == expected else ""

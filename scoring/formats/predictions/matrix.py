@@ -1,23 +1,33 @@
 """Build the score matrix, under the rules that every form of prediction file shares."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.arrays import Bools, Floats, Ints, spans
 from scoring.core.arrow import as_numpy
 from scoring.core.axis import UNKNOWN, Axis
 from scoring.core.predictions import Predictions
+from scoring.core.scores import Scores
 from scoring.errors import quoted
 from scoring.formats.filler import check_filler
+from scoring.formats.predictions.pair_store import PairStore
 from scoring.limits import Limit
 
 EXAMPLES = 5
 Store = Callable[[], None]
+Ancestors = Callable[[str], list[int]]
+"""From the name of a term outside the challenge, the challenge's terms that its scores propagate to."""
+
+
+def no_ancestors(name: str) -> list[int]:
+    return []
 
 
 class BatchRowError(ValueError):
@@ -66,21 +76,41 @@ def check_genes(positions: Ints, names: Any) -> None:
 class MatrixBuilder:
     """Collects batches of rows or of pairs, and refuses a pair that comes with two scores."""
 
-    def __init__(self, form: str, genes: Axis, terms: Axis, *, terms_are_rows: bool = False) -> None:
-        self.genes, self.terms, self.terms_are_rows = genes, terms, terms_are_rows
-        # The file's own orientation makes every write a contiguous one.
-        scores = np.zeros((len(genes), len(terms)), order="F" if terms_are_rows else "C")
-        self.predictions = Predictions(form, scores, np.zeros(len(terms), bool))
+    def __init__(
+        self,
+        form: str,
+        genes: Axis,
+        terms: Axis,
+        ancestors: Ancestors = no_ancestors,
+        *,
+        terms_are_rows: bool = False,
+        expected_pairs: int = 0,
+    ) -> None:
+        self.genes, self.terms, self.ancestors, self.terms_are_rows = genes, terms, ancestors, terms_are_rows
+        shape = (len(genes), len(terms))
+        nothing = Scores.at_places(shape, np.empty(0, np.int64), np.empty(0))
+        self.predictions = Predictions(form, nothing, np.zeros(len(terms), bool))
+        self._pairs, self._inherited = PairStore(shape, expected_pairs), PairStore(shape)
+        self._heirs_of: tuple[list[str], Ints, Ints] | None = None
         self.cells_read = 0
         self._rows_read = 0
         self._row_seen = np.zeros(len(terms if terms_are_rows else genes), bool)
         self._gene_paired = np.zeros(len(genes), bool)
         self._outside_terms: set[str] = set()
 
-    def add_rows(self, rows: Ints, columns: Ints, cells: ScoreCells) -> None:
+    def add_rows(self, rows: Ints, columns: Ints, cells: ScoreCells, term_names: list[str]) -> None:
         """Add rows of a dense table. UNKNOWN marks a term outside the challenge."""
         found = self.predictions
-        grid = found.scores.T if self.terms_are_rows else found.scores
+        if found.scores.sparse:
+            # The file's own orientation makes every write a contiguous one.
+            found.scores = Scores.of(np.zeros(found.scores.shape, order="F" if self.terms_are_rows else "C"))
+        grid = found.scores.values.T if self.terms_are_rows else found.scores.values
+        genes, terms, by_gene = (
+            (columns, rows, cells.values.T) if self.terms_are_rows else (rows, columns, cells.values)
+        )
+        if len(outside := np.flatnonzero(terms == UNKNOWN)):
+            gene, term = ((by_gene[:, outside] > 0) & (genes != UNKNOWN)[:, None]).nonzero()
+            self.inherit(genes[gene], outside[term], term_names, by_gene[gene, outside[term]])
         listed = cells.listed()
         self.cells_read += listed.size
         self._rows_read += len(rows)
@@ -118,20 +148,25 @@ class MatrixBuilder:
         if not usable.all():
             genes, terms, values = genes[usable], terms[usable], values[usable]
 
-        grid, places = found.scores.reshape(-1), genes * len(self.terms) + terms
-        seen = self._pair_seen[places]
-        earlier = grid[places[seen]]
-        grid[places] = values
-        if (earlier != values[seen]).any() or (grid[places] != values).any():
-            known = dict(zip(places[seen].tolist(), earlier.tolist(), strict=True))
-            for row, place, value in zip(np.flatnonzero(usable), places.tolist(), values, strict=True):
-                if known.setdefault(place, value) != value:
-                    gene, term = divmod(place, len(self.terms))
-                    raise BatchRowError(self._two_scores(gene, term, known[place], value), int(row))
-        self._pair_seen[places] = True
+        if clash := self._pairs.add(genes * len(self.terms) + terms, values):
+            at, earlier = clash
+            cause = self._two_scores(genes[at], terms[at], earlier, values[at])
+            raise BatchRowError(cause, int(np.flatnonzero(usable)[at]))
         found.attempted[terms] = True
 
-    def ignore_terms(self, names: Iterable[str]) -> None:
+    def inherit(self, genes: Ints, terms: Ints, names: list[str], values: Floats) -> None:
+        """Pass scores of terms outside the challenge up to its own. Here `terms` are places among `names`."""
+        if not values.any():
+            return
+        # Every batch of a dense table comes with the same names.
+        if not self._heirs_of or self._heirs_of[0] is not names:
+            heirs = [self.ancestors(name) if self.terms.position(name) == UNKNOWN else [] for name in names]
+            self._heirs_of = names, np.cumsum([0, *map(len, heirs)]), np.fromiter(chain(*heirs), np.int64)
+        _, bounds, all_heirs = self._heirs_of
+        rows, at = spans(bounds[terms], np.diff(bounds)[terms])
+        self._inherited.add_highest(genes[rows] * len(self.terms) + all_heirs[at], values[rows])
+
+    def note_outside(self, names: Iterable[str]) -> None:
         examples = self.predictions.ignored_terms
         names = list(names)
         self._outside_terms.update(names)
@@ -156,13 +191,13 @@ class MatrixBuilder:
         check_filler(passed_over + self.cells_read, min(self.cells_read, pairs), path, line)
 
     def finish(self) -> Predictions:
-        if not self._row_seen.any():
-            self.predictions.listed = int(np.count_nonzero(self._pair_seen))
-        return self.predictions
-
-    @cached_property
-    def _pair_seen(self) -> Bools:
-        return np.zeros(self.predictions.scores.size, bool)
+        found = self.predictions
+        if found.scores.sparse:
+            found.scores, found.listed = self._pairs.finish()
+        inherited, count = self._inherited.finish()
+        if count:
+            found.scores = replace(found.scores, inherited=inherited)
+        return found
 
     def _without_repeats(self, grid: Floats, rows: Ints, columns: Ints, values: Floats, numbers: Ints) -> Bools:
         fresh = np.zeros(len(rows), bool)
@@ -191,14 +226,17 @@ def check_pairs(builder: MatrixBuilder, genes: pa.Array, terms: pa.Array, scores
     add = partial(builder.add_pairs, gene_rows, term_columns, cells)
     if not (term_columns == UNKNOWN).any():
         return add
-    outside = [name for name in terms.dictionary.to_pylist() if builder.terms.position(name) == UNKNOWN]
+    names = terms.dictionary.to_pylist()
+    outside = [name for name in names if builder.terms.position(name) == UNKNOWN]
     if terms.null_count or any(name.strip().lower() in ("", "text") for name in outside):
         row = next(row for row, name in enumerate(terms.to_pylist()) if (name or "").strip().lower() in ("", "text"))
         raise BatchRowError("this row names no term", row)
 
     def store() -> None:
-        builder.ignore_terms(outside)
+        builder.note_outside(outside)
         add()
+        rows = term_columns == UNKNOWN
+        builder.inherit(gene_rows[rows], as_numpy(terms.indices)[0][rows], names, cells.values[rows])
 
     return store
 

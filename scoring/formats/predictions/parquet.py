@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from scoring.core.arrays import Ints
 from scoring.core.axis import UNKNOWN, Axis
 from scoring.core.predictions import Predictions
 from scoring.errors import InputError, quoted
 from scoring.formats.predictions.matrix import (
+    Ancestors,
     BatchRowError,
     MatrixBuilder,
     ScoreCells,
@@ -27,7 +27,7 @@ PAIRS_AT_ONCE = 1 << 20
 DENSE_CELLS_AT_ONCE = 1 << 19
 
 
-def read_parquet(path: Path, genes: Axis, terms: Axis) -> Predictions:
+def read_parquet(path: Path, genes: Axis, terms: Axis, ancestors: Ancestors) -> Predictions:
     try:
         file = parquet.ParquetFile(path)
         Limit.CELLS.check(file.metadata.num_rows * max(file.metadata.num_columns - 2, 1), path)
@@ -35,9 +35,11 @@ def read_parquet(path: Path, genes: Axis, terms: Axis) -> Predictions:
         Limit.UNPACKED_BYTES.check(sum(group.total_byte_size for group in groups), path)
         names, numbers = _split_columns(file.schema_arrow)
         if len(names) == 2 and len(numbers) == 1:
-            return _read_pairs(path, names, numbers[0], genes, terms)
+            form, rows = "Parquet: gene, term, score", file.metadata.num_rows
+            builder = MatrixBuilder(form, genes, terms, ancestors, expected_pairs=rows)
+            return _read_pairs(path, names, numbers[0], builder)
         if len(names) == 1 and numbers:
-            return _read_dense(path, file, names[0], numbers, genes, terms)
+            return _read_dense(path, file, names[0], numbers, genes, terms, ancestors)
     except BatchRowError as error:
         raise InputError(f"row {error.row + 1}: {error}", path) from None
     except (pa.ArrowException, OSError) as error:
@@ -61,12 +63,11 @@ def _split_columns(schema: pa.Schema) -> tuple[list[str], list[str]]:
     return names, numbers
 
 
-def _read_pairs(path: Path, names: list[str], score: str, genes: Axis, terms: Axis) -> Predictions:
-    builder = MatrixBuilder("Parquet: gene, term, score", genes, terms)
+def _read_pairs(path: Path, names: list[str], score: str, builder: MatrixBuilder) -> Predictions:
     for batch in parquet.ParquetFile(path, read_dictionary=names).iter_batches(PAIRS_AT_ONCE, columns=[*names, score]):
         start = builder.cells_read
         first, second = (batch[name] for name in names)
-        if start == 0 and genes.position(str(second[0])) != UNKNOWN:
+        if start == 0 and builder.genes.position(str(second[0])) != UNKNOWN:
             names, first, second = names[::-1], second, first
         try:
             check_pairs(builder, first, second, batch[score].cast(pa.float64()))()
@@ -77,11 +78,11 @@ def _read_pairs(path: Path, names: list[str], score: str, genes: Axis, terms: Ax
 
 
 def _read_dense(
-    path: Path, file: parquet.ParquetFile, key: str, header: list[str], genes: Axis, terms: Axis
+    path: Path, file: parquet.ParquetFile, key: str, header: list[str], genes: Axis, terms: Axis, ancestors: Ancestors
 ) -> Predictions:
     """Parquet keeps each column together, so the table is taken as its transpose: a column is a row."""
     by_term = bool((genes.positions(header) != UNKNOWN).any())
-    builder = MatrixBuilder("Parquet: dense table", genes, terms, terms_are_rows=not by_term)
+    builder = MatrixBuilder("Parquet: dense table", genes, terms, ancestors, terms_are_rows=not by_term)
     (Limit.TERMS if by_term else Limit.GENES).check(file.metadata.num_rows, path)
     names = [name or "" for name in file.read([key])[key].to_pylist()]
     try:
@@ -92,10 +93,10 @@ def _read_dense(
     if not by_term:
         check_genes(rows, names)
     outside, term_names = (rows, names) if by_term else (columns, header)
-    builder.ignore_terms(term_names[index] for index in np.flatnonzero(outside == UNKNOWN))
+    builder.note_outside(term_names[index] for index in np.flatnonzero(outside == UNKNOWN))
     step, readers = max(DENSE_CELLS_AT_ONCE // max(len(names), 1), 1), threading.local()
 
-    def read_columns(start: int) -> tuple[Ints, ScoreCells]:
+    def read_columns(start: int) -> tuple[slice, ScoreCells]:
         if not hasattr(readers, "file"):
             readers.file = parquet.ParquetFile(path, metadata=file.metadata, pre_buffer=False)
         table = readers.file.read(header[start : start + step], use_threads=False)
@@ -104,12 +105,11 @@ def _read_dense(
         )
         shape = (table.num_columns, len(names))
         check_range(values.reshape(shape).T)
-        return columns[start : start + step], ScoreCells(
-            values.reshape(shape), None if blank is None else blank.reshape(shape)
-        )
+        cells = ScoreCells(values.reshape(shape), None if blank is None else blank.reshape(shape))
+        return slice(start, start + step), cells
 
-    for positions, scores in threaded_map(read_columns, range(0, len(header) if names else 0, step)):
-        builder.add_rows(positions, rows, scores)
+    for some, scores in threaded_map(read_columns, range(0, len(header) if names else 0, step)):
+        builder.add_rows(columns[some], rows, scores, names if by_term else header[some])
     return builder.finish()
 
 

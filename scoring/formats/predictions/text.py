@@ -21,6 +21,7 @@ from scoring.formats.lines import Lines
 from scoring.formats.numbers import first_failing, parse_numbers, read_csv
 from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
 from scoring.formats.predictions.matrix import (
+    Ancestors,
     BatchRowError,
     MatrixBuilder,
     ScoreCells,
@@ -39,7 +40,7 @@ ROW_MARK = 2
 PAIR_BLOCKS_AT_ONCE = 8
 
 
-def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
+def read_text(path: Path, genes: Axis, terms: Axis, ancestors: Ancestors) -> Predictions:
     with closing(read_blocks(path)) as blocks:
         # Two blocks, because a wide header can fill the first.
         opening = list(islice(blocks, 2))
@@ -47,11 +48,13 @@ def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
             raise InputError("no usable score: the file is empty", path)
         head, *rest = _joined(iter(opening), 2)
         layout = find_layout(head, genes, terms, path)
-        parser = (
-            DenseParser(path, layout, genes, terms)
-            if isinstance(layout, DenseLayout)
-            else PairParser(path, layout, genes, terms)
-        )
+        parser: Parser
+        if isinstance(layout, DenseLayout):
+            parser = DenseParser(path, layout, genes, terms, ancestors)
+        else:
+            lines = path.stat().st_size * count_lines(head.data) // len(head.data)
+            builder = MatrixBuilder("gene, term, score", genes, terms, ancestors, expected_pairs=lines)
+            parser = PairParser(path, layout, builder)
         return parser.read(chain([_below(head, layout.header_line)], rest, blocks))
 
 
@@ -138,10 +141,10 @@ def _parse_cells(cells: Sequence[str]) -> None:
 class DenseParser(Parser):
     """Parses a block as one long column. pyarrow pays per column and block, which wide tables feel."""
 
-    def __init__(self, path: Path, layout: DenseLayout, genes: Axis, terms: Axis) -> None:
+    def __init__(self, path: Path, layout: DenseLayout, genes: Axis, terms: Axis, ancestors: Ancestors) -> None:
         by_term = layout.terms_are_rows
         form = "dense table, terms × genes" if by_term else "dense table, genes × terms"
-        builder = MatrixBuilder(form, genes, terms, terms_are_rows=by_term)
+        builder = MatrixBuilder(form, genes, terms, ancestors, terms_are_rows=by_term)
         super().__init__(path, layout.separator, layout.name_cells + len(layout.columns), builder)
         self.layout, self.rows = layout, terms if by_term else genes
         (Limit.GENES if by_term else Limit.TERMS).check(len(layout.columns), path, layout.header_line)
@@ -151,7 +154,7 @@ class DenseParser(Parser):
             raise InputError(str(error), path, layout.header_line) from None
         self.only_bare_numbers = True
         self.nameless = np.flatnonzero([not name for name in layout.columns])
-        builder.ignore_terms(layout.columns[index] for index in np.flatnonzero(self.columns == UNKNOWN))
+        builder.note_outside(layout.columns[index] for index in np.flatnonzero(self.columns == UNKNOWN))
 
     def score_cells(self, cells: list[str]) -> list[str]:
         return cells[self.layout.name_cells :]
@@ -172,8 +175,10 @@ class DenseParser(Parser):
             check_genes(rows, names)
 
         def store() -> None:
-            self.builder.ignore_terms(names[index] for index in np.flatnonzero(rows == UNKNOWN))
-            self.builder.add_rows(rows, self.columns, scores)
+            self.builder.note_outside(names[index] for index in np.flatnonzero(rows == UNKNOWN))
+            self.builder.add_rows(
+                rows, self.columns, scores, names if self.layout.terms_are_rows else self.layout.columns
+            )
 
         return store
 
@@ -185,7 +190,9 @@ class DenseParser(Parser):
             end = data.index(b"\n", start)
             for _ in range(self.layout.name_cells - 1):
                 start = data.index(separator, start, end) + 1
-            scores = data.index(separator, start, end)
+            # A quoted name may hold the separator.
+            closed = data.find(b'"', start + 1, end) if data.startswith(b'"', start) else start
+            scores = data.index(separator, max(closed, start), end)
             names.append(decode(data[start:scores]).strip().strip('"'))
             pieces.append(view[scores:end])
             start = end + 1
@@ -216,8 +223,8 @@ def _replace(characters: NDArray[np.uint8], where: Bools, old: str, new: str) ->
 
 
 class PairParser(Parser):
-    def __init__(self, path: Path, layout: PairLayout, genes: Axis, terms: Axis) -> None:
-        super().__init__(path, layout.separator, layout.width, MatrixBuilder("gene, term, score", genes, terms))
+    def __init__(self, path: Path, layout: PairLayout, builder: MatrixBuilder) -> None:
+        super().__init__(path, layout.separator, layout.width, builder)
         self.layout = layout
         types = {layout.gene: REPEATED_TEXT, layout.term: REPEATED_TEXT, layout.score: pa.float64()}
         spare = dict.fromkeys(range(layout.width), pa.binary())
@@ -231,11 +238,18 @@ class PairParser(Parser):
         return super().read(_joined(blocks, PAIR_BLOCKS_AT_ONCE, LINES_AT_ONCE))
 
     def parse(self, data: bytes) -> Store:
-        if self.separator != "," and b"," in data:
-            data = data.replace(b",", b".")
-        table = read_csv(data, self.types, self.separator)
-        layout = self.layout
+        layout, commas = self.layout, self.separator != "," and b"," in data
+        table = read_csv(data, self.types | {str(layout.score): pa.binary()} if commas else self.types, self.separator)
         genes, terms, scores = (table.column(at).chunk(0) for at in (layout.gene, layout.term, layout.score))
         if table.num_rows != count_lines(data):
             raise ValueError("an open quote swallowed lines")
-        return check_pairs(self.builder, genes, terms, scores)
+        return check_pairs(self.builder, genes, terms, _with_decimal_commas(scores) if commas else scores)
+
+
+def _with_decimal_commas(cells: pa.Array) -> pa.Array:
+    """A comma is a decimal mark only in a score. Names have them too, such as DUR1,2."""
+    _, offsets, text = cells.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(cells) + 1)[1:]
+    characters = np.insert(np.frombuffer(text, np.uint8, ends[-1]), ends, ord("\n"))
+    _replace(characters, characters == ord(","), ",", ".")
+    return parse_numbers(characters)

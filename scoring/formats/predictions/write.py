@@ -1,21 +1,25 @@
-"""Write a score matrix in the form that the file's ending names."""
+"""Write scores in the form that the file's ending names. Sparse ones are written as pairs, except in .npy."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.lib.format import write_array_header_1_0
 from pyarrow import csv, parquet
-from scipy import sparse
+lazy from scipy import sparse
 
-from scoring.core.arrays import Floats
+from scoring.core.arrays import Floats, Ints
 from scoring.core.axis import Axis
+from scoring.core.predictions import Predictions
+from scoring.core.scores import Matrix, Scores
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
 from scoring.threads import threaded_map
 
-Writer = Callable[[Path, Floats, Axis, Axis], None]
+Writer = Callable[[Path, Predictions, Axis, Axis], None]
 CELLS_AT_ONCE = 1 << 21
 
 
@@ -27,46 +31,74 @@ def writer_for(path: Path) -> Writer:
     raise InputError(f"the name must end in one of {', '.join(WRITERS)}", path)
 
 
-def write_predictions(path: Path, scores: Floats, genes: Axis, terms: Axis) -> None:
+def write_predictions(path: Path, entry: Predictions | Matrix, genes: Axis, terms: Axis) -> None:
+    if not isinstance(entry, Predictions):
+        entry = Predictions("", Scores.of(entry), np.ones(len(terms), bool))
+    if entry.scores.inherited:
+        cause = "scores of terms outside the challenge are not written, so Fmax and Smin may change"
+        warnings.warn(f"{cause}; to keep them, save the table itself, as with DataFrame.to_parquet", stacklevel=2)
     with whole_or_nothing(path) as draft:
-        writer_for(path)(draft, scores, genes, terms)
+        writer_for(path)(draft, entry, genes, terms)
 
 
-def _table(scores: Floats, genes: list[str], terms: Axis) -> pa.Table:
-    return pa.table([genes, *np.ascontiguousarray(scores.T)], names=["gene", *terms.names])
+def _pairs(entry: Predictions) -> tuple[Ints, Ints, Floats]:
+    """One zero marks a term without any other score as attempted, as it is in the dense forms."""
+    genes, terms, values = entry.scores.nonzero
+    empty = np.flatnonzero(entry.attempted & (np.bincount(terms, minlength=len(entry.attempted)) == 0))
+    return np.append(genes, 0 * empty), np.append(terms, empty), np.append(values, np.zeros(len(empty), values.dtype))
 
 
-def _write_text(separator: str, codec: str | None, path: Path, scores: Floats, genes: Axis, terms: Axis) -> None:
-    step = max(CELLS_AT_ONCE // len(terms), 1)
+def _pair_table(entry: Predictions, genes: Axis, terms: Axis) -> pa.Table:
+    rows, columns, values = _pairs(entry)
+    names = pa.DictionaryArray.from_arrays
+    return pa.table({"gene": names(rows, genes.names), "term": names(columns, terms.names), "score": values})
+
+
+def _dense_table(entry: Predictions, genes: Axis, terms: Axis, rows: slice = slice(None)) -> pa.Table:
+    columns, attempted = np.ascontiguousarray(entry.dense()[rows].T), np.flatnonzero(entry.attempted).tolist()
+    return pa.table({"gene": genes.names[rows], **{terms.names[term]: columns[term] for term in attempted}})
+
+
+def _write_text(separator: str, codec: str | None, path: Path, entry: Predictions, genes: Axis, terms: Axis) -> None:
+    pairs = _pair_table(entry, genes, terms) if entry.scores.sparse else None
+    count, width = (len(genes), len(terms)) if pairs is None else pairs.shape
+    step = max(CELLS_AT_ONCE // width, 1)
+    quoting = "needed" if any(separator in name for name in genes.names) else "none"
 
     def render(start: int) -> pa.Buffer:
         sink, rows = pa.BufferOutputStream(), slice(start, start + step)
         options = csv.WriteOptions(
-            include_header=start == 0, delimiter=separator, quoting_style="none", quoting_header="none"
+            include_header=start == 0, delimiter=separator, quoting_style=quoting, quoting_header="none"
         )
-        csv.write_csv(_table(scores[rows], genes.names[rows], terms), sink, options)
+        csv.write_csv(_dense_table(entry, genes, terms, rows) if pairs is None else pairs[rows], sink, options)
         # Both gzip and zstd allow one stream after another, so parts are packed in parallel too.
         return pa.Codec(codec, 1).compress(sink.getvalue()) if codec else sink.getvalue()
 
     with path.open("wb") as file:
-        file.writelines(threaded_map(render, range(0, len(genes), step)))
+        file.writelines(threaded_map(render, range(0, count, step)))
 
 
-def _write_npy(path: Path, scores: Floats, genes: Axis, terms: Axis) -> None:
+def _write_npy(path: Path, entry: Predictions, genes: Axis, terms: Axis) -> None:
     with path.open("wb") as file:
-        np.save(file, scores)
+        if not entry.scores.sparse:
+            np.save(file, entry.dense())
+            return
+        write_array_header_1_0(
+            file, {"descr": np.dtype(float).str, "fortran_order": False, "shape": entry.scores.shape}
+        )
+        for some in np.array_split(np.arange(len(genes)), len(genes) * len(terms) // CELLS_AT_ONCE + 1):
+            file.write(entry.scores.block(some, np.arange(len(terms))).tobytes())
 
 
-def _write_npz(path: Path, scores: Floats, genes: Axis, terms: Axis) -> None:
-    # One stored zero marks a term without any other score as attempted, as it is in the dense forms.
-    stored = scores != 0
-    stored[0] |= ~stored.any(axis=0)
+def _write_npz(path: Path, entry: Predictions, genes: Axis, terms: Axis) -> None:
+    rows, columns, values = _pairs(entry)
     with path.open("wb") as file:
-        sparse.save_npz(file, sparse.coo_array((scores[stored], stored.nonzero()), shape=scores.shape).tocsr())
+        sparse.save_npz(file, sparse.coo_array((values, (rows, columns)), shape=entry.scores.shape).tocsr())
 
 
-def _write_parquet(path: Path, scores: Floats, genes: Axis, terms: Axis) -> None:
-    parquet.write_table(_table(scores, genes.names, terms), path, use_dictionary=False)
+def _write_parquet(path: Path, entry: Predictions, genes: Axis, terms: Axis) -> None:
+    table = (_pair_table if entry.scores.sparse else _dense_table)(entry, genes, terms)
+    parquet.write_table(table, path, use_dictionary=entry.scores.sparse)
 
 
 WRITERS: dict[str, Writer] = {

@@ -1,12 +1,13 @@
 """Fmax, weighted Fmax and Smin of a challenge's entries, over the challenge's terms."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from scoring.core.arrays import Floats, Ints, Pairs
 from scoring.core.graph import Graph, Grid
+from scoring.core.scores import Scores
 from scoring.core.sets import EvaluationSet
 from scoring.measures.names import CAFA_MEASURES
 from scoring.measures.per_gene.sweep import PLAIN, WEIGHTED, Benchmark, Curves, SweepRules, best_row, sweep
@@ -14,8 +15,6 @@ from scoring.measures.per_gene.thresholds import Thresholds
 
 RULES = SweepRules(Thresholds(0.01))
 CURVES = dict(zip(CAFA_MEASURES, ("f", "f_w", "s_w"), strict=True))
-# A few genes at a time stay in the processor's cache.
-GENES_AT_ONCE = 32
 
 
 class BranchTerms(NamedTuple):
@@ -34,14 +33,13 @@ class BranchTerms(NamedTuple):
         pairs = pairs.where(np.isin(pairs.genes, genes) & np.isin(pairs.terms, self.terms))
         return Pairs(np.searchsorted(genes, pairs.genes), np.searchsorted(self.terms, pairs.terms))
 
-    def levels(self, scores: np.ndarray[Any, Any], genes: Ints) -> Grid:
-        blocks = (genes[start : start + GENES_AT_ONCE] for start in range(0, len(genes), GENES_AT_ONCE))
-        return np.vstack([RULES.thresholds.levels(scores[some].take(self.terms, axis=1)) for some in blocks]).T
+    def levels(self, scores: Scores, genes: Ints) -> Grid:
+        """With what the terms outside the challenge pass up, but not yet propagated among its own."""
+        levels = scores.block(genes, self.terms, RULES.thresholds.levels).T
+        return np.maximum(levels, self.levels(scores.inherited, genes)) if scores.inherited else levels
 
 
-def branch_measures(
-    scores: np.ndarray[Any, Any], parts: Mapping[str, BranchTerms], truth: EvaluationSet
-) -> dict[str, list[float]]:
+def branch_measures(scores: Scores, parts: Mapping[str, BranchTerms], truth: EvaluationSet) -> dict[str, list[float]]:
     """The values of CAFA_MEASURES, for each branch in which some gene of the set has a positive."""
     found = {}
     for branch, part in parts.items():
@@ -56,7 +54,7 @@ def best_value(curves: Curves, name: str) -> float:
     return float(curves[name][best_row(curves, name) or 0])
 
 
-def _curves(scores: np.ndarray[Any, Any], truth: EvaluationSet, genes: Ints, part: BranchTerms) -> Curves:
+def _curves(scores: Scores, truth: EvaluationSet, genes: Ints, part: BranchTerms) -> Curves:
     positives, known = (part.inside(pairs, genes) for pairs in (truth.positives, truth.left_out))
     weightings = {PLAIN: np.ones(len(part.terms)), WEIGHTED: part.accretion}
 

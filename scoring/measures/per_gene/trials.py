@@ -5,11 +5,11 @@ over genes that a sweep would give are matrix products, for all trials together.
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats, Ints, Pairs
+from scoring.core.scores import Matrix, Scores
 from scoring.core.sets import EvaluationSet
 from scoring.measures.per_gene.hosted import CURVES, RULES, BranchTerms, best_value
 from scoring.measures.per_gene.sweep import WEIGHTED, WIDEST_BLOCK, curves_of, ratio
@@ -20,21 +20,19 @@ LEVELS = np.arange(len(RULES.thresholds)) + 2
 
 
 def measure_in_trials(
-    scores: np.ndarray[Any, Any], parts: Mapping[str, BranchTerms], truth: EvaluationSet, kept: Bools, measure: str
+    scores: Scores | Matrix, parts: Mapping[str, BranchTerms], truth: EvaluationSet, kept: Bools, measure: str
 ) -> Floats:
     """For each trial, the mean over the branches that keep a positive. `kept` is trials × the set's positives."""
     totals, branches = np.zeros((2, len(kept)))
     for part in parts.values():
         if (inside := np.isin(truth.positives.terms, part.terms)).any():
             present = kept[:, inside].any(axis=1)
-            totals += present * _branch_values(scores, truth, part, kept[:, inside], CURVES[measure])
+            totals += present * _branch_values(Scores.of(scores), truth, part, kept[:, inside], CURVES[measure])
             branches += present
     return totals / branches
 
 
-def _branch_values(
-    scores: np.ndarray[Any, Any], truth: EvaluationSet, part: BranchTerms, kept: Bools, curve: str
-) -> Floats:
+def _branch_values(scores: Scores, truth: EvaluationSet, part: BranchTerms, kept: Bools, curve: str) -> Floats:
     genes = part.genes_of(truth)
     positives = part.inside(truth.positives, genes)
     weights = part.accretion if curve.endswith(WEIGHTED) else np.ones(len(part.terms))
@@ -61,9 +59,7 @@ def _branch_values(
     return np.array(values)
 
 
-def _propagated_levels(
-    scores: np.ndarray[Any, Any], part: BranchTerms, genes: Ints, known: Pairs
-) -> np.ndarray[Any, Any]:
+def _propagated_levels(scores: Scores, part: BranchTerms, genes: Ints, known: Pairs) -> Matrix:
     """Genes × terms, with 0 for a pair that is neither right nor wrong."""
     levels = np.empty((len(genes), len(part.terms)), RULES.thresholds.dtype)
     for start in range(0, len(genes), WIDEST_BLOCK):

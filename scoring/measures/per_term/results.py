@@ -7,13 +7,14 @@ from typing import IO, Any, Self
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats, Ints
+from scoring.core.scores import Matrix, Scores
 from scoring.core.sets import EvaluationSet
 from scoring.measures.names import MEASURES, RECALL_PERCENTS
 from scoring.measures.per_term import ties
 from scoring.measures.per_term.placement import Placement, place_positives
 
 # Raise this whenever a number could change: the site then scores every submission again.
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class TermResults:
             return cls(arrays["measures"], arrays["share_below"], arrays["attempted"], branches)
 
 
-def measure(scores: np.ndarray[Any, Any], attempted: Bools, truth: EvaluationSet) -> TermResults:
+def measure(scores: Scores | Matrix, attempted: Bools, truth: EvaluationSet) -> TermResults:
     """Score a genes × terms matrix. A tie counts as the mean over all its orderings.
 
     >>> from scoring.core.arrays import Pairs

@@ -1,11 +1,14 @@
 import csv
+import re
 import shutil
 from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from scoring.built.entries import read_entry
 from scoring.built.release import Release
 from scoring.core.ontology import GO_BRANCHES
 from scoring.formats.ontologies.read import read_ontology
@@ -37,6 +40,32 @@ def test_a_challenge_has_the_numbers_of_the_command(built, case):
         for at, column in enumerate(("f", "f_w", "s_w")):
             expected = {GO_BRANCHES[row["ns"]]: float(row[column]) for row in case.table(f"best_{column}")}
             assert {branch: own[at] for branch, own in results.branches.items()} == pytest.approx(expected, abs=0.00051)
+
+
+@pytest.mark.parametrize("form", ["pairs", "rows", "columns", "parquet", "parquet columns"])
+def test_terms_outside_the_challenge_are_propagated_as_by_the_command(built, case, form):
+    release, truth = built.release, built.sets["held-out"]
+    genes, terms = release.genes.names, release.terms.names
+    shutil.copy(release.path / "ontology.obo", case.folder / "o.obo")
+    every = [*re.findall(r"(?m)^(?:alt_)?id: (GO:\d+)", (case.folder / "o.obo").read_text()), "GO:404"]
+    scores = np.random.default_rng(0).random((len(truth.genes), len(every)))
+    table = pd.DataFrame(scores * (scores < 0.1) * 10, [genes[gene] for gene in truth.genes], every)
+    pairs = table.stack()[lambda score: score > 0]
+    pairs.to_csv(case.folder / "pred" / "p", sep="\t", header=False)
+    positives = zip(truth.positives.genes, truth.positives.terms, strict=True)
+    case.write("truth", *(f"{genes[gene]} {terms[term]}" for gene, term in positives))
+    case.run("-toi", release.path / "terms.tsv")
+    expected = {GO_BRANCHES[row["ns"]]: float(row["f"]) for row in case.table("best_f")}
+
+    writers = {"pairs": pairs.to_csv, "rows": table.to_csv, "columns": table.T.to_csv, "parquet": table.to_parquet}
+    writers.get(form, table.T.to_parquet)(case.folder / "entry")
+    found = read_entry(case.folder / "entry", release)
+
+    def fmax(scores):
+        return {branch: own[0] for branch, own in measure_all(scores, found.attempted, release, truth).branches.items()}
+
+    assert fmax(found.scores) == pytest.approx(expected, abs=0.00051)
+    assert fmax(found.dense()) != pytest.approx(expected, abs=0.00051)
 
 
 def test_the_released_weights_are_the_training_genes_accretion(built):

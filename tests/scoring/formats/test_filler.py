@@ -32,7 +32,7 @@ def path(tmp_path, monkeypatch):
 
 
 def challenge_scores(path):
-    return read_predictions(path, GENES, TERMS).scores
+    return read_predictions(path, GENES, TERMS).dense()
 
 
 def cafa_scores(path):
@@ -114,5 +114,5 @@ def test_repeats_of_a_narrow_row_are_not_widened_to_all_terms(tmp_path):
     found = read_predictions(tmp_path / "file", Axis(["G0"]), Axis([f"GO:{term}" for term in range(5000)]))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (found.listed, found.scores[0, 7]) == (1, 0.5)
+    assert (found.listed, found.dense()[0, 7]) == (1, 0.5)
     assert peak < 50e6

@@ -106,7 +106,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_doubles(read, form):
     found = read(FORMS[form])
-    assert np.array_equal(found.scores, SCORES)
+    assert np.array_equal(found.dense(), SCORES)
     assert found.attempted.all()
     assert (found.listed, found.ignored_scores) == (5 if form == "npz" else 6, 0)
 
@@ -123,13 +123,33 @@ def test_every_form_gives_the_same_doubles(read, form):
 )
 def test_blank_cells_and_outside_terms_are_counted(read, content):
     found = read(content)
-    assert found.scores.tolist() == [[0, 0], [0.7, 0], [0, 0]]
+    assert found.dense().tolist() == [[0, 0], [0.7, 0], [0, 0]]
     assert found.attempted.tolist() == [True, False]
     assert (found.listed, found.blank_cells, found.ignored_scores, found.ignored_terms) == (2, 2, 2, ["GO:9"])
 
 
 def test_a_table_of_one_term_is_not_taken_for_pairs(read):
-    assert read("gene,GO:2\nGB,0.5\n").scores.tolist() == [[0, 0], [0, 0.5], [0, 0]]
+    assert read("gene,GO:2\nGB,0.5\n").dense().tolist() == [[0, 0], [0, 0.5], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "GA\tGO:1\t0.25\nDUR1,2\tGO:1\t0.5\nGA\tGO:2\t\n",
+        "DUR1,2;GO:1;0,5\nGA;GO:1;0.25\nGA;GO:2;NA\n",
+        '"DUR1,2",GO:1,0.5\nGA,GO:1,0.25\n',
+        'gene,GO:1,GO:2\n"DUR1,2",0.5,0\nGA,0.25,0\n',
+        "gene\tGO:1\tGO:2\nDUR1,2\t0,5\t0\nGA\t0,25\t0\n",
+        None,
+    ],
+)
+def test_a_comma_in_a_name_is_no_decimal_mark(tmp_path, content):
+    genes, scores, path = Axis(["GA", "DUR1,2"]), np.array([[0.25, 0], [0.5, 0]]), tmp_path / "p.csv"
+    if content:
+        path.write_text(content)
+    else:
+        write_predictions(path, scores, genes, TERMS)
+    assert np.array_equal(read_predictions(path, genes, TERMS).dense(), scores)
 
 
 HEAD = "gene\tGO:1\tGO:2\n\nGA\t0.1\t0.2\n"
@@ -210,7 +230,7 @@ def test_what_is_written_reads_back(tmp_path, monkeypatch, ending):
     scores = SCORES * [1, 0]
     write_predictions(tmp_path / f"p{ending}", scores, GENES, TERMS)
     found = read_predictions(tmp_path / f"p{ending}", GENES, TERMS)
-    assert np.array_equal(found.scores, scores)
+    assert np.array_equal(found.dense(), scores)
     assert found.attempted.all()
 
 
@@ -221,7 +241,7 @@ def test_a_damaged_file_gives_valid_scores_or_a_refusal(read, form, data):
         at = data.draw(st.integers(0, len(content) - 1))
         content[at : at + 1] = data.draw(st.sampled_from([b"", b"\t", b"\n", b'"', b",", b" ", b"9", b"\xff", b"\0"]))
     try:
-        scores = read(bytes(content)).scores
+        scores = read(bytes(content)).dense()
     except InputError:
         return
     assert ((scores >= 0) & (scores <= 1)).all()

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scoring.core.scores import Scores
 from scoring.formats.predictions.read import read_predictions
 from scoring.formats.predictions.write import write_predictions
 from scoring.leaderboard.receipt import make_receipt
@@ -40,4 +41,4 @@ def test_every_form_counts_the_same_genes(built, tmp_path, form):
 )
 def test_a_row_that_only_fills_the_array_is_no_score(held_out, expected):
     scores = np.array([np.linspace(0.7, 0.9, len(held_out[0])), *held_out])
-    assert scored_genes(scores, np.arange(1, 4)).tolist() == [True, *expected]
+    assert scored_genes(Scores.of(scores), np.arange(1, 4)).tolist() == [True, *expected]
