@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.arrow import as_numpy
@@ -17,13 +16,14 @@ from scoring.core.branches import Branches
 from scoring.errors import InputError, quoted
 from scoring.formats.annotations import TERM_ID
 from scoring.formats.cafa_inputs import NOT_CURRENT, log
-from scoring.formats.filler import LINES_AT_ONCE, check_filler
+from scoring.formats.filler import check_filler
 from scoring.formats.lines import Lines
-from scoring.formats.numbers import BLANKS, is_number, read_csv
+from scoring.formats.numbers import BLANKS, is_number
+from scoring.formats.predictions.batches import Batch, batched, joined, parse_pairs, split_after
+from scoring.formats.predictions.layout import PairLayout
 from scoring.formats.text import (
     COMMENT_MARKS,
     Block,
-    count_lines,
     decode,
     find_separator,
     leading_bytes,
@@ -36,7 +36,6 @@ from scoring.limits import Limit
 
 # Each distinct name is looked up once in a batch, so larger batches look up fewer.
 BLOCKS_AT_ONCE = 4
-NAME = pa.dictionary(pa.int32(), pa.string())
 # The lines without a score that CAFA allows after its opening ones.
 CAFA_LINE = rb"END\n|[^\s,;]+[\t ,;]Text[\t ,;]"
 # These two take the file's separator.
@@ -86,7 +85,7 @@ class PredictionReader:
         self,
         ontology: Branches,
         targets: dict[str, int],
-        map_batches: Callable[[Callable[[list[Block]], ParsedBatch], Iterable[list[Block]]], Iterator[ParsedBatch]],
+        map_batches: Callable[[Callable[[Batch], ParsedBatch], Iterable[Batch]], Iterator[ParsedBatch]],
         to_levels: Callable[[Floats], np.ndarray[Any, Any]] | None = None,
     ) -> None:
         """`map_batches` is a `map` that may use threads. Without `to_levels`, the scores themselves are kept."""
@@ -122,14 +121,14 @@ class PredictionReader:
             sample = [line for line in sample if not line.startswith(COMMENT_MARKS)]
             separator = find_separator([line for line in sample if ":" in line] or sample)
 
-            def parse(batch: list[Block]) -> ParsedBatch:
+            def parse(batch: Batch) -> ParsedBatch:
                 return batch[-1].last_line, list(map(self._placed, self._columns(batch, separator, path)))
 
             # CAFA's opening lines, or a header, then slow down only a few rows.
-            opening, rest = _split(first, len(sample))
-            yield from self.map_batches(parse, chain([[opening]], _batched(chain([rest], blocks))))
+            opening, rest = split_after(first, first.first_line + len(sample) - 1)
+            yield from self.map_batches(parse, chain([[opening]], batched(chain([rest], blocks), BLOCKS_AT_ONCE)))
 
-    def _columns(self, batch: list[Block], separator: str, path: Path) -> list[ParsedColumns]:
+    def _columns(self, batch: Batch, separator: str, path: Path) -> list[ParsedColumns]:
         """A few odd lines must not send a whole batch the slow way."""
 
         def by_row(lines: Lines) -> ParsedColumns:
@@ -137,7 +136,7 @@ class PredictionReader:
             return self._by_row(((number, split_cells(decode(text[:-1]), separator)) for number, text in texts), path)
 
         with suppress(ValueError):
-            return [_in_bulk(b"".join(block.data for block in batch), separator)]
+            return [_in_bulk(joined(batch), separator)]
         mark = separator.encode()
         _, filled = Lines.of(*batch).split(BLANK_OR_COMMENT % mark)
         unscored, rows = filled.split(CAFA_LINE)
@@ -203,34 +202,15 @@ class PredictionReader:
         )
 
 
-def _batched(blocks: Iterator[Block]) -> Iterator[list[Block]]:
-    batch: list[Block] = []
-    for block in blocks:
-        if batch and (len(batch) == BLOCKS_AT_ONCE or block.first_line - batch[0].first_line >= LINES_AT_ONCE):
-            yield batch
-            batch = []
-        batch.append(block)
-    yield batch
-
-
-def _split(block: Block, lines: int) -> tuple[Block, Block]:
-    rest = block.data.split(b"\n", lines)[-1]
-    below = block.first_line + lines
-    return Block(block.first_line, below - 1, block.data.removesuffix(rest)), Block(below, block.last_line, rest)
-
-
 def _in_bulk(data: bytes, separator: str) -> ParsedColumns:
     """Raises ValueError unless every line is exactly a target, a term and a score."""
-    table = read_csv(data, {"target": NAME, "term": NAME, "score": pa.float64()}, separator)
-    targets, terms, cells = (column.chunk(0) for column in table.columns)
+    targets, terms, cells = parse_pairs(data, PairLayout(separator, header_line=0, width=3, gene=0, term=1, score=2))
     scores, blank = as_numpy(cells)
     names = targets.dictionary.to_pylist()
     if blank is not None or not (scores.min() >= 0 and scores.max() <= 1):
         raise ValueError("a score is missing or out of range")
     if any(not name.strip() or name.lstrip().startswith(COMMENT_MARKS) for name in names):
         raise ValueError("a comment, or a row without a target")
-    if b'"' in data and len(scores) != count_lines(data):
-        raise ValueError("an open quote swallowed lines")
     return ParsedColumns(
         names, as_numpy(targets.indices)[0], terms.dictionary.to_pylist(), as_numpy(terms.indices)[0], scores
     )

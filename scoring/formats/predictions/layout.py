@@ -40,13 +40,13 @@ class PairLayout:
     score: int
 
 
-def scored_lines(block: Block) -> Lines:
-    return Lines.of(block).split(PASSED_OVER.pattern)[1]
+def scored_lines(blocks: list[Block]) -> Lines:
+    return Lines.of(*blocks).split(PASSED_OVER.pattern)[1]
 
 
-def find_layout(head: Block, genes: Axis, terms: Axis, path: Path) -> DenseLayout | PairLayout:
+def find_layout(head: list[Block], genes: Axis, terms: Axis, path: Path) -> DenseLayout | PairLayout:
     """The first line that names a gene or term, or is shaped like a score, decides. Those above are titles."""
-    lines = ((number, decode(line)) for number, line in head.lines() if not PASSED_OVER.match(line))
+    lines = ((number, decode(line)) for block in head for number, line in block.lines() if not PASSED_OVER.match(line))
     sample = list(islice(lines, SAMPLE_LINES))
     separator = find_separator([text for _, text in sample])
     above: list[str] = []

@@ -1,6 +1,5 @@
 """Read predictions from text: blocks of lines are parsed in parallel and stored in order."""
 
-import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -10,15 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from scoring.core.arrays import Bools
 from scoring.core.axis import UNKNOWN, Axis
 from scoring.core.predictions import Predictions
 from scoring.errors import InputError, quoted
-from scoring.formats.filler import LINES_AT_ONCE
 from scoring.formats.lines import Lines
-from scoring.formats.numbers import first_failing, parse_numbers, read_csv
+from scoring.formats.numbers import first_failing, parse_numbers
+from scoring.formats.predictions.batches import Batch, batched, joined, parse_pairs, replace_where, split_after
 from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
 from scoring.formats.predictions.matrix import (
     Ancestors,
@@ -31,12 +28,12 @@ from scoring.formats.predictions.matrix import (
     check_range,
     column_positions,
 )
-from scoring.formats.tables import REPEATED_TEXT
-from scoring.formats.text import Block, count_lines, decode, read_blocks, split_cells
+from scoring.formats.text import count_lines, decode, read_blocks, split_cells
 from scoring.limits import Limit
 from scoring.threads import threaded_map
 
 ROW_MARK = 2
+# Each batch looks its distinct names up, which in a small one is nearly every name.
 PAIR_BLOCKS_AT_ONCE = 8
 
 
@@ -46,34 +43,14 @@ def read_text(path: Path, genes: Axis, terms: Axis, ancestors: Ancestors) -> Pre
         opening = list(islice(blocks, 2))
         if not opening:
             raise InputError("no usable score: the file is empty", path)
-        head, *rest = _joined(iter(opening), 2)
-        layout = find_layout(head, genes, terms, path)
-        parser: Parser
+        layout = find_layout(opening, genes, terms, path)
+        below = (split_after(block, layout.header_line)[1] for block in opening)
+        rows = chain((block for block in below if block.data), blocks)
         if isinstance(layout, DenseLayout):
-            parser = DenseParser(path, layout, genes, terms, ancestors)
-        else:
-            lines = path.stat().st_size * count_lines(head.data) // len(head.data)
-            builder = MatrixBuilder("gene, term, score", genes, terms, ancestors, expected_pairs=lines)
-            parser = PairParser(path, layout, builder)
-        return parser.read(chain([_below(head, layout.header_line)], rest, blocks))
-
-
-def _joined(blocks: Iterator[Block], most: int, most_lines: float = math.inf) -> Iterator[Block]:
-    """Up to `most` blocks as one. Blocks of blank lines are never read, and none is joined across their gap."""
-    first_line, next_line, pieces = 0, 0, list[bytes]()
-    for block in blocks:
-        if pieces and (len(pieces) == most or block.first_line != next_line or next_line - first_line >= most_lines):
-            yield Block(first_line, next_line - 1, b"".join(pieces))
-            pieces = []
-        first_line = first_line if pieces else block.first_line
-        next_line = block.last_line + 1
-        pieces.append(block.data)
-    if pieces:
-        yield Block(first_line, next_line - 1, b"".join(pieces))
-
-
-def _below(block: Block, line: int) -> Block:
-    return Block(line + 1, block.last_line, block.data.split(b"\n", line + 1 - block.first_line)[-1])
+            return DenseParser(path, layout, genes, terms, ancestors).read(batched(rows, 1))
+        lines = path.stat().st_size * count_lines(opening[0].data) // len(opening[0].data)
+        builder = MatrixBuilder("gene, term, score", genes, terms, ancestors, expected_pairs=lines)
+        return PairParser(path, layout, builder).read(batched(rows, PAIR_BLOCKS_AT_ONCE))
 
 
 class Parser(ABC):
@@ -87,22 +64,21 @@ class Parser(ABC):
     @abstractmethod
     def score_cells(self, cells: list[str]) -> list[str]: ...
 
-    def read(self, blocks: Iterator[Block]) -> Predictions:
-        for block, store in threaded_map(self._parse_block, blocks):
+    def read(self, batches: Iterator[Batch]) -> Predictions:
+        for batch, store in threaded_map(self._parse_batch, batches):
             try:
                 store()
             except BatchRowError as error:
-                raise InputError(str(error), self.path, int(scored_lines(block).numbers[error.row])) from None
-            self.builder.check_limits(self.path, block.last_line)
+                raise InputError(str(error), self.path, int(scored_lines(batch).numbers[error.row])) from None
+            self.builder.check_limits(self.path, batch[-1].last_line)
         return self.builder.finish()
 
-    def _parse_block(self, block: Block) -> tuple[Block, Store]:
-        if block.data:
-            with suppress(ValueError):
-                return block, self.parse(block.data)
-        lines = scored_lines(block)
+    def _parse_batch(self, batch: Batch) -> tuple[Batch, Store]:
+        with suppress(ValueError):
+            return batch, self.parse(joined(batch))
+        lines = scored_lines(batch)
         try:
-            return block, self._parse_lines(lines.joined())
+            return batch, self._parse_lines(lines.joined())
         except ValueError:
             raise self._first_flaw(lines) from None
 
@@ -202,54 +178,28 @@ class DenseParser(Parser):
         characters = np.frombuffer(run, np.uint8)
         separators = characters == ord(self.separator)
         if self.separator != "," and b"," in run:
-            _replace(characters, characters == ord(","), ",", ".")
+            replace_where(characters, characters == ord(","), ",", ".")
         if self.only_bare_numbers:
             # A separator turned into a plus sign belongs to the number behind it. The run is then an
             # array of strings as it stands, and casting that takes half the time of the CSV parser.
-            _replace(characters, separators, self.separator, "+")
+            replace_where(characters, separators, self.separator, "+")
             offsets = np.append(np.flatnonzero(separators), len(run))
             buffers = [None, pa.py_buffer(offsets), pa.py_buffer(run)]
             with suppress(pa.ArrowInvalid):
                 return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).cast(pa.float64())
             self.only_bare_numbers = False
-            _replace(characters, separators, "+", self.separator)
-        _replace(characters, separators, self.separator, "\n")
+            replace_where(characters, separators, "+", self.separator)
+        replace_where(characters, separators, self.separator, "\n")
         return parse_numbers(run[1:] + b"\n")
-
-
-def _replace(characters: NDArray[np.uint8], where: Bools, old: str, new: str) -> None:
-    # Adding is several times faster than assigning through a mask.
-    characters += where.view(np.uint8) * np.uint8((ord(new) - ord(old)) % 256)
 
 
 class PairParser(Parser):
     def __init__(self, path: Path, layout: PairLayout, builder: MatrixBuilder) -> None:
         super().__init__(path, layout.separator, layout.width, builder)
         self.layout = layout
-        types = {layout.gene: REPEATED_TEXT, layout.term: REPEATED_TEXT, layout.score: pa.float64()}
-        spare = dict.fromkeys(range(layout.width), pa.binary())
-        self.types = {str(index): kind for index, kind in (spare | types).items()}
 
     def score_cells(self, cells: list[str]) -> list[str]:
         return [cells[self.layout.score]]
 
-    def read(self, blocks: Iterator[Block]) -> Predictions:
-        # Each block looks its distinct names up, which in a small one is nearly every name.
-        return super().read(_joined(blocks, PAIR_BLOCKS_AT_ONCE, LINES_AT_ONCE))
-
     def parse(self, data: bytes) -> Store:
-        layout, commas = self.layout, self.separator != "," and b"," in data
-        table = read_csv(data, self.types | {str(layout.score): pa.binary()} if commas else self.types, self.separator)
-        genes, terms, scores = (table.column(at).chunk(0) for at in (layout.gene, layout.term, layout.score))
-        if table.num_rows != count_lines(data):
-            raise ValueError("an open quote swallowed lines")
-        return check_pairs(self.builder, genes, terms, _with_decimal_commas(scores) if commas else scores)
-
-
-def _with_decimal_commas(cells: pa.Array) -> pa.Array:
-    """A comma is a decimal mark only in a score. Names have them too, such as DUR1,2."""
-    _, offsets, text = cells.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(cells) + 1)[1:]
-    characters = np.insert(np.frombuffer(text, np.uint8, ends[-1]), ends, ord("\n"))
-    _replace(characters, characters == ord(","), ",", ".")
-    return parse_numbers(characters)
+        return check_pairs(self.builder, *parse_pairs(data, self.layout))

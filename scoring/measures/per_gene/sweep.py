@@ -18,6 +18,8 @@ from scoring.threads import threaded_map
 Norm = Literal["cafa", "pred", "gt"]
 Curves = dict[str, Floats]
 """One value for each threshold, under cafaeval's column names. Those of weighted measures end in `_w`."""
+EnterLevels = Callable[[Grid, int], None]
+"""Puts the levels of the genes from a given one on into a grid of zeros."""
 
 PLAIN, WEIGHTED = "", "_w"
 COLUMNS = ("n", "tp", "fp", "fn", "pr", "rc", "cov", "mi", "ru", "f", "s", "pr_micro", "rc_micro", "f_micro")
@@ -73,29 +75,47 @@ class SweepRules(NamedTuple):
         return threaded_map(permitted, items)
 
 
-def sweep(benchmark: Benchmark, enter_levels: Callable[[Grid, int], None], rules: SweepRules) -> Curves:
-    """`enter_levels(grid, start)` puts the levels of the genes from `start` on into a grid of zeros."""
+class CountedBlock(NamedTuple):
+    """Some genes' predictions after propagation. The histograms are weightings × genes × levels."""
+
+    right: Floats
+    wrong: Floats
+    positive_levels: Grid
+
+
+def count_blocks[Summary](
+    benchmark: Benchmark, enter_levels: EnterLevels, rules: SweepRules, summarize: Callable[[CountedBlock], Summary]
+) -> list[Summary]:
+    """Each block of genes is summarized by the thread that counted it, so only a few are held at once."""
     width = benchmark.block_width(rules.thresholds)
     weightings = [None if (weights == 1).all() else weights for weights in benchmark.weightings.values()]
     histograms = Histograms(width, len(rules.thresholds), weightings)
     benchmark.graph.layers  # noqa: B018 (worked out once, before the threads ask)
 
-    def block_sums(start: int) -> Floats:
+    def count(start: int) -> Summary:
         grid = np.zeros((benchmark.graph.size, width), rules.thresholds.dtype)
         enter_levels(grid, start)
         benchmark.graph.propagate(grid, fill=rules.fill)
         cells, true = grid.reshape(-1), _places(benchmark.positives, start, width)
-        right = histograms.of(cells, true)
+        right, positive_levels = histograms.of(cells, true), cells[true]
         cells[true] = cells[_places(benchmark.known, start, width)] = 0
         wrong = np.zeros_like(right)
         step = max(CELLS_COUNTED_AT_ONCE, 4 * right[0].size)
         for first in range(0, len(cells), step):
             wrong += histograms.of(cells, np.flatnonzero(cells[first : first + step] > 1) + first)
+        return summarize(CountedBlock(right, wrong, positive_levels))
+
+    return list(rules.map(count, range(0, benchmark.gene_count, width)))
+
+
+def sweep(benchmark: Benchmark, enter_levels: EnterLevels, rules: SweepRules) -> Curves:
+    def block_sums(block: CountedBlock) -> Floats:
+        right, wrong, _ = block
         if benchmark.partial:
             wrong *= right.any(axis=2, keepdims=True)
         return np.array(list(map(_sums, right, wrong, strict=True)))
 
-    totals = np.sum(list(rules.map(block_sums, range(0, benchmark.gene_count, width))), axis=0)
+    totals = np.sum(count_blocks(benchmark, enter_levels, rules, block_sums), axis=0)
     curves: Curves = {}
     for (ending, weights), sums in zip(benchmark.weightings.items(), totals, strict=True):
         with_truth = np.bincount(benchmark.positives.genes[weights[benchmark.positives.terms] > 0])

@@ -134,9 +134,10 @@ def test_an_array_is_not_stored(built, frame, tmp_path):
 
 def test_a_stored_entry_that_is_outdated_or_damaged_is_refused(built, frame, tmp_path, monkeypatch):
     store_entry(entry_from_memory(frame, built.release), path := tmp_path / "stored")
-    with monkeypatch.context() as patch, pytest.raises(InputError, match="another version"):
+    with monkeypatch.context() as patch:
         patch.setattr("scoring.formats.predictions.stored.VERSION", 0)
-        load_stored_entry(path, built.release)
+        with pytest.raises(InputError, match="another version"):
+            load_stored_entry(path, built.release)
     content = bytearray(path.read_bytes())
     content[len(content) // 2] ^= 1
     path.write_bytes(content)

@@ -47,7 +47,7 @@ def test_terms_outside_the_challenge_are_propagated_as_by_the_command(built, cas
     release, truth = built.release, built.sets["held-out"]
     genes, terms = release.genes.names, release.terms.names
     shutil.copy(release.path / "ontology.obo", case.folder / "o.obo")
-    every = [*re.findall(r"(?m)^(?:alt_)?id: (GO:\d+)", (case.folder / "o.obo").read_text()), "GO:404"]
+    every = [*re.findall(r"(?m)^(?:alt_)?id: (\S+)", (case.folder / "o.obo").read_text()), "GO:404"]
     scores = np.random.default_rng(0).random((len(truth.genes), len(every)))
     table = pd.DataFrame(scores * (scores < 0.1) * 10, [genes[gene] for gene in truth.genes], every)
     pairs = table.stack()[lambda score: score > 0]

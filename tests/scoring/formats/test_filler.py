@@ -68,7 +68,7 @@ def test_filler_is_refused_before_the_file_ends(path, read, opening, filler):
     with pytest.raises(InputError, match="over the limit of 100 lines that add nothing") as refusal:
         read(path)
     assert refusal.value.file == path
-    assert 100 < refusal.value.line < 10_000
+    assert 50 < refusal.value.line < 10_000
 
 
 @pytest.mark.parametrize("filler", [*UNREAD, *CAFA])

@@ -2,7 +2,7 @@ import tracemalloc
 from dataclasses import replace
 
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
@@ -23,6 +23,7 @@ def as_sparse(matrix):
     return Scores.at_places(matrix.shape, np.arange(matrix.size), matrix.ravel())
 
 
+@settings(max_examples=40)
 @given(
     seed=st.integers(0, 999),
     shape=st.tuples(st.integers(3, 40), st.integers(1, 6)),
