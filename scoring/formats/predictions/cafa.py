@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import lru_cache
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.arrow import as_numpy
 from scoring.core.axis import UNKNOWN
-from scoring.core.branches import Branches
 from scoring.errors import InputError, quoted
 from scoring.formats.annotations import TERM_ID
 from scoring.formats.cafa_inputs import NOT_CURRENT, log
@@ -43,6 +43,10 @@ BLANK_OR_COMMENT = rb' *"?[#!]|[\s%b]*$'
 PLAIN_ROW = rb'[^\s,;"]+%b\w+:[^\s,;"]+%b[0-9.][0-9.eE+-]*\n'
 NO_TRUTH, NO_SCORE = "the target has no ground truth", "no term and score, as in a header or CAFA's own lines"
 OTHER_CASE = "the target is in the ground truth only in another letter case"
+
+
+class TermLookup(Protocol):
+    def positions(self, ids: list[str], /) -> Ints: ...
 
 
 class ScoredRows(NamedTuple):
@@ -83,7 +87,7 @@ type ParsedBatch = tuple[int, list[ParsedLines]]
 class PredictionReader:
     def __init__(
         self,
-        ontology: Branches,
+        ontology: TermLookup,
         targets: dict[str, int],
         map_batches: Callable[[Callable[[Batch], ParsedBatch], Iterable[Batch]], Iterator[ParsedBatch]],
         to_levels: Callable[[Floats], np.ndarray[Any, Any]] | None = None,
@@ -91,6 +95,7 @@ class PredictionReader:
         """`map_batches` is a `map` that may use threads. Without `to_levels`, the scores themselves are kept."""
         self.ontology, self.targets, self.map_batches, self.to_levels = ontology, targets, map_batches, to_levels
         self._folded = {target.casefold() for target in targets}
+        self._is_term = lru_cache(1 << 16)(lambda name: ontology.positions([name])[0] != UNKNOWN)
 
     def read(self, path: Path) -> ScoredRows:
         """The rows whose target has ground truth and whose term is current. The others are counted in the log."""
@@ -168,9 +173,7 @@ class PredictionReader:
 
     def _score(self, cells: list[str], path: Path, line: int) -> float | None:
         term = "".join(cells[1:2])
-        if self.ontology.names.position(term) == UNKNOWN and not (
-            TERM_ID.fullmatch(term) and is_number("".join(cells[2:3]))
-        ):
+        if not self._is_term(term) and not (TERM_ID.fullmatch(term) and is_number("".join(cells[2:3]))):
             return None
         if len(cells) < 3 or not cells[0]:
             raise InputError("expected a target, a term and a score", path, line)

@@ -126,6 +126,16 @@ def test_a_stored_entry_is_exact_and_is_no_upload(built, annotated, tmp_path, de
         read_entry(path, release)
 
 
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("decimals", [0, 4, 9, 17])
+def test_stored_scores_keep_every_digit(built, frame, tmp_path, monkeypatch, decimals, order):
+    monkeypatch.setattr("scoring.formats.predictions.stored.CELLS_AT_ONCE", 10_000)
+    scores = np.array(frame.round(decimals), order=order)
+    scores[-1, -1] = 1e-300
+    store_entry(entry_from_memory(pd.DataFrame(scores, *frame.axes, copy=False), built.release), tmp_path / "stored")
+    assert np.array_equal(load_stored_entry(tmp_path / "stored", built.release).dense(), scores)
+
+
 def test_an_array_is_not_stored(built, frame, tmp_path):
     np.save(tmp_path / "entry.npy", frame)
     assert not store_entry(read_entry(tmp_path / "entry.npy", built.release), tmp_path / "stored")
