@@ -100,7 +100,8 @@ def show_coverage(name: str, receipt: Receipt) -> None:
     if receipt["ignored_scores"]:
         examples = ", ".join(map(repr, receipt["ignored_terms"]))
         print(
-            f"{name}: ignored {receipt['ignored_scores']:,} scores of terms outside the challenge, such as {examples}."
+            f"{name}: {receipt['ignored_scores']:,} scores are of terms outside the challenge, such as {examples}. "
+            "They count only in Fmax and Smin, for the challenge's terms above them."
         )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from scoring.built.hierarchy import terms_by_branch
 from scoring.built.release import Release
 from scoring.core.arrays import Bools, Floats, Ints, Pairs
+from scoring.core.scores import Scores
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.leaderboard.significance import wins_and_losses
 from scoring.leaderboard.uncertainty import ranks_by_value
@@ -53,7 +54,7 @@ class HiddenPositiveTrials:
         about = f"{self.truth.digest()} {self.rank_by} {SCORER_VERSION}"
         return hashlib.sha256(about.encode() + self.kept.tobytes()).hexdigest()
 
-    def place(self, scores: np.ndarray[Any, Any]) -> PlacedEntry:
+    def place(self, scores: Scores) -> PlacedEntry:
         placement = place_positives(scores, self.truth)
         placed: PlacedEntry = {"scores": placement.scores, "above": placement.above, "tied": placement.tied}
         if self.rank_by not in CAFA_MEASURES or not len(self._pairs):

@@ -125,7 +125,7 @@ def measure_entries(
         on = partial(measure, scores, predictions.attempted)
         is_last = entry is last[entry.name]
         results = {
-            name: measure_all(scores, predictions.attempted, release, truth)
+            name: measure_all(predictions.scores, predictions.attempted, release, truth)
             for name, truth in built.sets.items()
             if is_last or truth is not training
         }
