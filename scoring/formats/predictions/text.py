@@ -1,6 +1,5 @@
 """Read predictions from text: blocks of lines are parsed in parallel and stored in order."""
 
-import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -10,17 +9,16 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from scoring.core.arrays import Bools
 from scoring.core.axis import UNKNOWN, Axis
 from scoring.core.predictions import Predictions
 from scoring.errors import InputError, quoted
-from scoring.formats.filler import LINES_AT_ONCE
 from scoring.formats.lines import Lines
-from scoring.formats.numbers import first_failing, parse_numbers, read_csv
+from scoring.formats.numbers import first_failing, parse_numbers
+from scoring.formats.predictions.batches import Batch, batched, joined, parse_pairs, replace_where, split_after
 from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
 from scoring.formats.predictions.matrix import (
+    Ancestors,
     BatchRowError,
     MatrixBuilder,
     ScoreCells,
@@ -30,47 +28,29 @@ from scoring.formats.predictions.matrix import (
     check_range,
     column_positions,
 )
-from scoring.formats.tables import REPEATED_TEXT
-from scoring.formats.text import Block, count_lines, decode, read_blocks, split_cells
+from scoring.formats.text import count_lines, decode, read_blocks, split_cells
 from scoring.limits import Limit
 from scoring.threads import threaded_map
 
 ROW_MARK = 2
+# Each batch looks its distinct names up, which in a small one is nearly every name.
 PAIR_BLOCKS_AT_ONCE = 8
 
 
-def read_text(path: Path, genes: Axis, terms: Axis) -> Predictions:
+def read_text(path: Path, genes: Axis, terms: Axis, ancestors: Ancestors) -> Predictions:
     with closing(read_blocks(path)) as blocks:
         # Two blocks, because a wide header can fill the first.
         opening = list(islice(blocks, 2))
         if not opening:
             raise InputError("no usable score: the file is empty", path)
-        head, *rest = _joined(iter(opening), 2)
-        layout = find_layout(head, genes, terms, path)
-        parser = (
-            DenseParser(path, layout, genes, terms)
-            if isinstance(layout, DenseLayout)
-            else PairParser(path, layout, genes, terms)
-        )
-        return parser.read(chain([_below(head, layout.header_line)], rest, blocks))
-
-
-def _joined(blocks: Iterator[Block], most: int, most_lines: float = math.inf) -> Iterator[Block]:
-    """Up to `most` blocks as one. Blocks of blank lines are never read, and none is joined across their gap."""
-    first_line, next_line, pieces = 0, 0, list[bytes]()
-    for block in blocks:
-        if pieces and (len(pieces) == most or block.first_line != next_line or next_line - first_line >= most_lines):
-            yield Block(first_line, next_line - 1, b"".join(pieces))
-            pieces = []
-        first_line = first_line if pieces else block.first_line
-        next_line = block.last_line + 1
-        pieces.append(block.data)
-    if pieces:
-        yield Block(first_line, next_line - 1, b"".join(pieces))
-
-
-def _below(block: Block, line: int) -> Block:
-    return Block(line + 1, block.last_line, block.data.split(b"\n", line + 1 - block.first_line)[-1])
+        layout = find_layout(opening, genes, terms, path)
+        below = (split_after(block, layout.header_line)[1] for block in opening)
+        rows = chain((block for block in below if block.data), blocks)
+        if isinstance(layout, DenseLayout):
+            return DenseParser(path, layout, genes, terms, ancestors).read(batched(rows, 1))
+        lines = path.stat().st_size * count_lines(opening[0].data) // len(opening[0].data)
+        builder = MatrixBuilder("gene, term, score", genes, terms, ancestors, expected_pairs=lines)
+        return PairParser(path, layout, builder).read(batched(rows, PAIR_BLOCKS_AT_ONCE))
 
 
 class Parser(ABC):
@@ -84,22 +64,21 @@ class Parser(ABC):
     @abstractmethod
     def score_cells(self, cells: list[str]) -> list[str]: ...
 
-    def read(self, blocks: Iterator[Block]) -> Predictions:
-        for block, store in threaded_map(self._parse_block, blocks):
+    def read(self, batches: Iterator[Batch]) -> Predictions:
+        for batch, store in threaded_map(self._parse_batch, batches):
             try:
                 store()
             except BatchRowError as error:
-                raise InputError(str(error), self.path, int(scored_lines(block).numbers[error.row])) from None
-            self.builder.check_limits(self.path, block.last_line)
+                raise InputError(str(error), self.path, int(scored_lines(batch).numbers[error.row])) from None
+            self.builder.check_limits(self.path, batch[-1].last_line)
         return self.builder.finish()
 
-    def _parse_block(self, block: Block) -> tuple[Block, Store]:
-        if block.data:
-            with suppress(ValueError):
-                return block, self.parse(block.data)
-        lines = scored_lines(block)
+    def _parse_batch(self, batch: Batch) -> tuple[Batch, Store]:
+        with suppress(ValueError):
+            return batch, self.parse(joined(batch))
+        lines = scored_lines(batch)
         try:
-            return block, self._parse_lines(lines.joined())
+            return batch, self._parse_lines(lines.joined())
         except ValueError:
             raise self._first_flaw(lines) from None
 
@@ -138,10 +117,10 @@ def _parse_cells(cells: Sequence[str]) -> None:
 class DenseParser(Parser):
     """Parses a block as one long column. pyarrow pays per column and block, which wide tables feel."""
 
-    def __init__(self, path: Path, layout: DenseLayout, genes: Axis, terms: Axis) -> None:
+    def __init__(self, path: Path, layout: DenseLayout, genes: Axis, terms: Axis, ancestors: Ancestors) -> None:
         by_term = layout.terms_are_rows
         form = "dense table, terms × genes" if by_term else "dense table, genes × terms"
-        builder = MatrixBuilder(form, genes, terms, terms_are_rows=by_term)
+        builder = MatrixBuilder(form, genes, terms, ancestors, terms_are_rows=by_term)
         super().__init__(path, layout.separator, layout.name_cells + len(layout.columns), builder)
         self.layout, self.rows = layout, terms if by_term else genes
         (Limit.GENES if by_term else Limit.TERMS).check(len(layout.columns), path, layout.header_line)
@@ -151,7 +130,7 @@ class DenseParser(Parser):
             raise InputError(str(error), path, layout.header_line) from None
         self.only_bare_numbers = True
         self.nameless = np.flatnonzero([not name for name in layout.columns])
-        builder.ignore_terms(layout.columns[index] for index in np.flatnonzero(self.columns == UNKNOWN))
+        builder.note_outside(layout.columns[index] for index in np.flatnonzero(self.columns == UNKNOWN))
 
     def score_cells(self, cells: list[str]) -> list[str]:
         return cells[self.layout.name_cells :]
@@ -172,8 +151,10 @@ class DenseParser(Parser):
             check_genes(rows, names)
 
         def store() -> None:
-            self.builder.ignore_terms(names[index] for index in np.flatnonzero(rows == UNKNOWN))
-            self.builder.add_rows(rows, self.columns, scores)
+            self.builder.note_outside(names[index] for index in np.flatnonzero(rows == UNKNOWN))
+            self.builder.add_rows(
+                rows, self.columns, scores, names if self.layout.terms_are_rows else self.layout.columns
+            )
 
         return store
 
@@ -185,7 +166,9 @@ class DenseParser(Parser):
             end = data.index(b"\n", start)
             for _ in range(self.layout.name_cells - 1):
                 start = data.index(separator, start, end) + 1
-            scores = data.index(separator, start, end)
+            # A quoted name may hold the separator.
+            closed = data.find(b'"', start + 1, end) if data.startswith(b'"', start) else start
+            scores = data.index(separator, max(closed, start), end)
             names.append(decode(data[start:scores]).strip().strip('"'))
             pieces.append(view[scores:end])
             start = end + 1
@@ -195,47 +178,28 @@ class DenseParser(Parser):
         characters = np.frombuffer(run, np.uint8)
         separators = characters == ord(self.separator)
         if self.separator != "," and b"," in run:
-            _replace(characters, characters == ord(","), ",", ".")
+            replace_where(characters, characters == ord(","), ",", ".")
         if self.only_bare_numbers:
             # A separator turned into a plus sign belongs to the number behind it. The run is then an
             # array of strings as it stands, and casting that takes half the time of the CSV parser.
-            _replace(characters, separators, self.separator, "+")
+            replace_where(characters, separators, self.separator, "+")
             offsets = np.append(np.flatnonzero(separators), len(run))
             buffers = [None, pa.py_buffer(offsets), pa.py_buffer(run)]
             with suppress(pa.ArrowInvalid):
                 return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).cast(pa.float64())
             self.only_bare_numbers = False
-            _replace(characters, separators, "+", self.separator)
-        _replace(characters, separators, self.separator, "\n")
+            replace_where(characters, separators, "+", self.separator)
+        replace_where(characters, separators, self.separator, "\n")
         return parse_numbers(run[1:] + b"\n")
 
 
-def _replace(characters: NDArray[np.uint8], where: Bools, old: str, new: str) -> None:
-    # Adding is several times faster than assigning through a mask.
-    characters += where.view(np.uint8) * np.uint8((ord(new) - ord(old)) % 256)
-
-
 class PairParser(Parser):
-    def __init__(self, path: Path, layout: PairLayout, genes: Axis, terms: Axis) -> None:
-        super().__init__(path, layout.separator, layout.width, MatrixBuilder("gene, term, score", genes, terms))
+    def __init__(self, path: Path, layout: PairLayout, builder: MatrixBuilder) -> None:
+        super().__init__(path, layout.separator, layout.width, builder)
         self.layout = layout
-        types = {layout.gene: REPEATED_TEXT, layout.term: REPEATED_TEXT, layout.score: pa.float64()}
-        spare = dict.fromkeys(range(layout.width), pa.binary())
-        self.types = {str(index): kind for index, kind in (spare | types).items()}
 
     def score_cells(self, cells: list[str]) -> list[str]:
         return [cells[self.layout.score]]
 
-    def read(self, blocks: Iterator[Block]) -> Predictions:
-        # Each block looks its distinct names up, which in a small one is nearly every name.
-        return super().read(_joined(blocks, PAIR_BLOCKS_AT_ONCE, LINES_AT_ONCE))
-
     def parse(self, data: bytes) -> Store:
-        if self.separator != "," and b"," in data:
-            data = data.replace(b",", b".")
-        table = read_csv(data, self.types, self.separator)
-        layout = self.layout
-        genes, terms, scores = (table.column(at).chunk(0) for at in (layout.gene, layout.term, layout.score))
-        if table.num_rows != count_lines(data):
-            raise ValueError("an open quote swallowed lines")
-        return check_pairs(self.builder, genes, terms, scores)
+        return check_pairs(self.builder, *parse_pairs(data, self.layout))
