@@ -19,9 +19,13 @@ CONTENTS = {
 
 
 def write_documents(folder: Path, config: Config) -> None:
-    _replace(folder / "challenge.toml", _practice_settings(config))
+    settings, path = _practice_settings(config), folder / "challenge.toml"
+    unchanged = path.exists() and path.read_bytes() == settings.encode()
+    _replace(path, settings)
     release = Release(folder)
-    _replace(folder / "README.md", _readme(release, config))
+    # The settings hold all that the README depends on. Newer wording alone must not change a published checksum.
+    if not (unchanged and (folder / "README.md").exists()):
+        _replace(folder / "README.md", _readme(release, config))
     if not (folder / HIERARCHY).exists():
         write_hierarchy(release)
     files = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())

@@ -13,7 +13,14 @@ from scoring.errors import InputError
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Run a site": (site.demo, site.serve, site.publish),
-    "Build and score": (offline.build, offline.predict, offline.check, offline.score, cafa.cafa),
+    "Build and score": (
+        offline.build,
+        offline.predict,
+        offline.check,
+        offline.score,
+        offline.cross_validate,
+        cafa.cafa,
+    ),
     "Take part": (participant.login, participant.download, participant.submit, participant.status),
     "Analyse": (reports.report, reports.evidence, studies.robustness, studies.standards, studies.study, studies.assay),
     "Keep a site running": (hosting.worker, hosting.sweep, hosting.health, hosting.backup, hosting.restore),
@@ -31,7 +38,7 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{command.name:10}", command.get_short_help_str(200)) for command in commands])
+                formatter.write_dl([(f"{command.name:14}", command.get_short_help_str(200)) for command in commands])
 
 
 @click.group(

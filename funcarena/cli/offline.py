@@ -1,24 +1,22 @@
 """Commands that work on files and need no site."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
+import funcarena
 from funcarena.cli import parameters
-from scoring.errors import InputError
-from scoring.methods.catalogue import METHODS
-lazy from anonymize.config import read_config
-lazy from anonymize.designs.build import build as build_challenge
+from scoring.methods.catalogue import GUILT, METHODS
 lazy from funcarena.cli import display
 lazy from funcarena.cli.study_output import deliver_standards
-lazy from scoring.built.entries import read_entry
-lazy from scoring.built.private import BuiltChallenge
-lazy from scoring.built.release import Release
-lazy from scoring.formats.predictions.write import write_predictions, writer_for
-lazy from scoring.leaderboard.receipt import make_receipt
-lazy from scoring.leaderboard.score_files import entry_names, score_file, write_results
-lazy from scoring.leaderboard.standings import leaderboard
-lazy from scoring.methods.catalogue import run_method
+lazy from funcarena.cross_validation import name_methods
+lazy from scoring.formats.predictions.write import writer_for
+lazy from scoring.leaderboard.score_files import entry_names
+
+METHOD_HELP = f"One of {', '.join(METHODS)}; or a Python file that defines predict(release)."
+data_option = click.option("--data", metavar="NAME", help=f"The data set for {GUILT}.")
+results_option = parameters.path_option("--out", "RESULTS", "Gets terms.tsv and categories.tsv.")
 
 
 @click.command()
@@ -30,9 +28,8 @@ def build(settings: Path, out: Path) -> None:
     Run again, it keeps genes, aliases and split, adds new prospective sets, gold standards and tiers,
     and refuses changed training inputs.
     """
-    config = read_config(settings)
     with display.steps() as progress:
-        built = build_challenge(config, out, progress)
+        built = funcarena.build(settings, out, progress=progress).built
     display.show_build(built)
     for name, (term, standard) in built.standards.items():
         counts = ", ".join(f"{version.name} {len(version.positives):,}" for version in standard.versions)
@@ -42,21 +39,21 @@ def build(settings: Path, out: Path) -> None:
 
 
 @click.command()
-@click.argument("method", help=f"One of {', '.join(METHODS)}.")
+@click.argument("method", help=METHOD_HELP)
 @parameters.release_folder
 @parameters.out("FILE", "Its ending picks the form: .tsv, .tsv.gz, .npy, .parquet…")
-@click.option("--data", metavar="NAME", help="The data set for guilt-by-association.")
+@data_option
 def predict(method: str, folder: Path, out: Path, data: str | None) -> None:
-    """Run a shipped method on a release."""
+    """Run a method on a release."""
     writer_for(out)
-    release = Release(folder)
+    release = funcarena.open_release(folder)
     with display.steps() as progress:
         progress(f"Running {method}")
-        scores = run_method(method, release, data)
+        scores = funcarena.predict(method, release, **({"data": data} if data else {}))
         progress(f"Writing {out}")
-        write_predictions(out, scores, release.genes, release.terms)
-    print(f"Wrote {len(release.genes):,} genes × {len(release.terms):,} terms to {out}.")
-    if data:
+        funcarena.write_scores(out, scores, release)
+    print(f"Wrote {release.shape[0]:,} genes × {release.shape[1]:,} terms to {out}.")
+    if method == GUILT:
         print(f"Coverage: {scores.any(axis=1).mean():.0%} of the genes have an annotated neighbour in {data}.")
 
 
@@ -65,37 +62,51 @@ def predict(method: str, folder: Path, out: Path, data: str | None) -> None:
 @parameters.prediction_file
 def check(folder: Path, file: Path) -> None:
     """Validate a prediction file as the site would."""
-    release = Release(folder)
-    receipt = make_receipt(release, read_entry(file, release))
-    display.show_receipt(str(file), receipt)
+    display.show_receipt(str(file), funcarena.check(file, folder))
 
 
 @click.command()
 @parameters.built_folder
 @parameters.entry_files
-@parameters.path_option("--out", "RESULTS", "Gets terms.tsv and categories.tsv.")
+@results_option
 @click.option("--set", "sets", metavar="NAME", multiple=True, help="Only this set; may be repeated.")
 def score(folder: Path, files: tuple[Path, ...], out: Path | None, sets: tuple[str, ...]) -> None:
     """Score prediction files on every evaluation set, and compare them."""
-    built = BuiltChallenge(folder)
-    if unknown := set(sets) - set(built.sets):
-        raise InputError(f"there is no set {min(unknown)!r}; choose from {', '.join(built.sets)}")
-    truths = [truth for name, truth in built.sets.items() if not sets or name in sets]
-    scored = {}
+    challenge = funcarena.Challenge(folder)
     with display.steps() as progress:
-        for name, file in entry_names(files).items():
-            progress(f"Scoring {file}")
-            scored[name] = score_file(file, built.release, truths)
-        progress("Comparing")
-        results = {truth.name: {name: entry.results[truth.name] for name, entry in scored.items()} for truth in truths}
-        boards = {truth.name: leaderboard(built.release, truth, results[truth.name]) for truth in truths}
-        if out:
-            write_results(out, built, results, boards)
-    for name, entry in scored.items():
-        display.show_coverage(name, entry.receipt)
-    for truth in truths:
-        display.show_leaderboard(truth, boards[truth.name])
+        results = funcarena.score(challenge, files, sets=sets, progress=progress)
+    _deliver(results, out)
+    if challenge.built.standards and not sets:
+        deliver_standards(challenge.built, entry_names(files), out)
+
+
+@click.command()
+@click.argument("methods", metavar="METHOD...", nargs=-1, required=True, help=METHOD_HELP)
+@parameters.release_folder
+@click.option("--folds", default=5, metavar="K", help="How many parts the training genes are split into.")
+@click.option("--seed", default=0, metavar="N", help="The same seed gives the same folds.")
+@data_option
+@results_option
+def cross_validate(
+    methods: tuple[str, ...], folder: Path, folds: int, seed: int, data: str | None, out: Path | None
+) -> None:
+    """Judge methods on a release alone, by hiding its training genes in turn."""
+    named = dict(name_methods(methods))
+    if data and GUILT not in methods:
+        raise funcarena.InputError(f"--data goes only with {GUILT}")
+    if data:
+        named[GUILT] = partial(funcarena.predict, GUILT, data=data)
+    with display.steps() as progress:
+        results = funcarena.cross_validate(named, folder, folds, seed=seed, progress=progress)
+    _deliver(results, out)
+
+
+def _deliver(results: funcarena.Results, out: Path | None) -> None:
+    if out:
+        results.write(out)
+    for name, receipt in results.receipts.items():
+        display.show_coverage(name, receipt)
+    for name, truth in results.truths.items():
+        display.show_leaderboard(truth, results.standings[name])
     if out:
         print(f"Wrote {out / 'terms.tsv'} and {out / 'categories.tsv'}.")
-    if built.standards and not sets:
-        deliver_standards(built, entry_names(files), out)

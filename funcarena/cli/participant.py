@@ -2,22 +2,20 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
-lazy import time
 lazy from datetime import datetime
 
 import click
 
+import funcarena
 from funcarena.cli import parameters
 from scoring.errors import InputError
 lazy from funcarena.cli import display
 lazy from funcarena.cli.display import show_table
 lazy from funcarena.client.site import Site, site_address
-lazy from funcarena.client.transfer import cached_release, fetch_release, send_file, unpack_release
-lazy from scoring.built.entries import read_entry
-lazy from scoring.built.release import Release
-lazy from scoring.leaderboard.receipt import make_receipt
+lazy from funcarena.client.transfer import fetch_release, unpack_release
 
 challenge_argument = click.argument("slug", metavar="CHALLENGE", help="Its short name, as in its address.")
 wait_option = click.option("--wait", is_flag=True, help="Wait until it is scored; fail if it is not.")
@@ -63,14 +61,10 @@ def download(slug: str, out: Path | None, as_json: bool) -> None:
 @json_option
 def submit(slug: str, file: Path, method: str | None, outside_data: str | None, wait: bool, as_json: bool) -> None:
     """Check a prediction file, then upload it. Run again after an interruption, it resumes."""
-    site = Site.remembered()
-    release = Release(cached_release(site, slug))
-    receipt = make_receipt(release, read_entry(file, release))
-    if not (wait or as_json):
-        display.show_coverage(str(file), receipt)
-    texts = {"method": method, "outside_data": outside_data}
-    number = send_file(site, slug, file, **{key: text for key, text in texts.items() if text is not None})
-    _report(site, slug, number, wait, as_json)
+    client, show = funcarena.Client(), None if wait or as_json else partial(display.show_coverage, str(file))
+    _report(
+        client, client.submit(slug, file, method=method, outside_data=outside_data, when_checked=show), wait, as_json
+    )
 
 
 @click.command()
@@ -80,14 +74,14 @@ def submit(slug: str, file: Path, method: str | None, outside_data: str | None, 
 @json_option
 def status(slug: str, number: int | None, wait: bool, as_json: bool) -> None:
     """Show your quota and submissions, or one receipt. With --wait alone, wait for the latest."""
-    site = Site.remembered()
+    client = funcarena.Client()
     if number:
-        return _report(site, slug, number, wait, as_json)
-    team, submissions = site.get(f"challenges/{slug}/team/"), list(site.get_all(f"challenges/{slug}/submissions/"))
-    if wait and submissions:
-        return _report(site, slug, submissions[0]["id"], wait, as_json)
+        return _report(client, client.submission(slug, number), wait, as_json)
+    team = client.status(slug).record
+    if wait and team["submissions"]:
+        return _report(client, client.submission(slug, team["submissions"][0]["id"]), wait, as_json)
     if as_json:
-        return print(json.dumps({**team, "submissions": submissions}))
+        return print(json.dumps(team))
     quota = team["quota"]
     print(_quota_text(quota) if quota else "No round is open.")
     rows = (
@@ -98,34 +92,30 @@ def status(slug: str, number: int | None, wait: bool, as_json: bool) -> None:
             str(one["id"]),
             one["round"],
         ]
-        for one in submissions
+        for one in team["submissions"]
     )
     return show_table(
         f"Submissions of {team['team']['name']}", ["file", "state", "received", "number", "round"], rows, 3
     )
 
 
-def _report(site: Site, slug: str, number: int, wait: bool, as_json: bool) -> None:
-    path = f"challenges/{slug}/submissions/{number}/"
-    submission = site.get(path)
-    if wait and submission["pending"]:
+def _report(client: funcarena.Client, submission: funcarena.Submission, wait: bool, as_json: bool) -> None:
+    if wait and submission.record["pending"]:
         with display.steps() as progress:
-            progress(f"Waiting for submission {number} to be scored")
-            while submission["pending"]:
-                time.sleep(0.5)
-                submission = site.get(path)
+            progress(f"Waiting for submission {submission.number} to be scored")
+            submission = client.submission(submission.challenge, submission.number, wait=True)
+    record = submission.record
     if as_json:
-        print(json.dumps(submission))
+        print(json.dumps(record))
     else:
-        print(f"Submission {number} is {submission['state']}: {site.url}{submission['url']}")
-        print(f"Method: {submission['method'] or 'not described'}")
-        print(f"Outside data: {submission['outside_data'] or 'none declared'}")
-        if submission["receipt"]:
-            print(f"Received {_local(submission['received_at'])}, SHA-256 {submission['sha256']}")
-            display.show_receipt(submission["file_name"], submission["receipt"])
-            display.show_means(site.get_all(f"{path}results/"))
-    if submission["problem"]:
-        raise InputError(submission["problem"], submission["file_name"], submission["problem_line"])
+        print(f"Submission {submission.number} is {submission.state}: {submission.url}")
+        print(f"Method: {record['method'] or 'not described'}")
+        print(f"Outside data: {record['outside_data'] or 'none declared'}")
+        if record["receipt"]:
+            print(f"Received {_local(record['received_at'])}, SHA-256 {record['sha256']}")
+            display.show_receipt(record["file_name"], record["receipt"])
+            display.show_means(submission.by_set)
+    submission.raise_problem()
 
 
 def _quota_text(quota: dict[str, Any]) -> str:

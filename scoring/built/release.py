@@ -3,10 +3,11 @@
 import tomllib
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from scoring.core.arrays import Bools, Ints, Pairs
 from scoring.core.axis import UNKNOWN, Axis
@@ -15,6 +16,12 @@ from scoring.core.sets import EvaluationSet, SetKind
 from scoring.errors import InputError
 from scoring.formats.tables import REPEATED_TEXT, read_columns, read_table
 from scoring.measures.names import ALL_TERMS, WINS, ZTest
+
+
+class DataSet(NamedTuple):
+    values: Any
+    """An array, dense or sparse, with a row for each of the release's genes."""
+    columns: list[str]
 
 
 class Release:
@@ -29,6 +36,12 @@ class Release:
         self.term_categories = list(map(Category, categories))
         self.genes, self.terms = Axis(genes), Axis(terms)
         self.training_genes: Ints = np.flatnonzero([split == SetKind.TRAINING for split in splits])
+        self.data_in_memory: dict[str, DataSet] = {}
+
+    @property
+    def indexed(self) -> Self:
+        """The library's release has this too, so the readers, and a copy of a shipped method, work on either."""
+        return self
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -69,6 +82,24 @@ class Release:
     def labels(self) -> Pairs:
         path = self.path / "labels.tsv"
         return Pairs.of(*self.positions(read_table(path, ("gene", "term"), REPEATED_TEXT), path))
+
+    @property
+    def term_sizes(self) -> Ints:
+        """How many training genes each term has."""
+        return np.bincount(self.labels.terms, minlength=len(self.terms))
+
+    @cached_property
+    def annotations(self) -> tuple[Ints, NDArray[np.str_]]:
+        """The direct annotations' genes, and their terms, which need not be among the release's."""
+        genes, terms = read_columns(self.path / "annotations.tsv", "gene", "term")
+        return self.genes.positions(genes), np.array(terms, str)
+
+    @cached_property
+    def parents(self) -> tuple[Ints, Ints]:
+        """The child and the parent of each link among the release's terms."""
+        terms, listed = read_columns(self.path / "hierarchy.tsv", "term", "parents")
+        children = np.repeat(self.terms.positions(terms), [len(own.split()) for own in listed])
+        return children, self.terms.positions(" ".join(listed).split())
 
     def training_set(self) -> EvaluationSet:
         return EvaluationSet(SetKind.TRAINING.value, SetKind.TRAINING, self.training_genes, self.labels)
