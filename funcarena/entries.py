@@ -7,7 +7,6 @@ from funcarena.arguments import Entry, Location
 from funcarena.release import Release, open_release
 from scoring.built.entries import entry_from_memory, read_entry
 from scoring.built.release import Release as IndexedRelease
-from scoring.core.axis import Axis
 from scoring.core.predictions import Predictions
 from scoring.errors import InputError
 from scoring.leaderboard.receipt import Receipt, make_receipt
@@ -45,11 +44,5 @@ def write_scores(file: Location, scores: Entry, release: Location | Release) -> 
     >>> funcarena.check("mine.parquet", release)["held_out_genes"]["total"]
     60
     """
-    indexed, path = open_release(release).indexed, Path(file)
-    predictions = as_predictions(scores, indexed)
-    if predictions.attempted.all() or path.suffix.lower() in (".npy", ".npz"):
-        write_predictions(path, predictions.scores, indexed.genes, indexed.terms)
-    else:
-        # A column of zeros would count as an attempt.
-        terms = Axis([indexed.terms.names[term] for term in predictions.attempted.nonzero()[0]])
-        write_predictions(path, predictions.dense()[:, predictions.attempted], indexed.genes, terms)
+    indexed = open_release(release).indexed
+    write_predictions(Path(file), as_predictions(scores, indexed).dense(), indexed.genes, indexed.terms)

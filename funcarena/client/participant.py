@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from funcarena.arguments import Entry, Location
+from funcarena.arguments import Entry, Location, ScoresInMemory
 from funcarena.client.records import Status, Submission
 from funcarena.client.site import Site
 from funcarena.client.transfer import cached_release, fetch_release, send_file, unpack_release
@@ -66,11 +66,7 @@ class Client:
         release = open_release(cached_release(self.site, challenge))
         texts = {key: text for key, text in (("method", method), ("outside_data", outside_data)) if text is not None}
         with TemporaryDirectory() as scratch:
-            if isinstance(scores, str | PathLike):
-                file = Path(scores)
-            else:
-                file = Path(scratch, "scores.npz" if hasattr(scores, "tocoo") else "scores.parquet")
-                write_scores(file, scores, release)
+            file = Path(scores) if isinstance(scores, str | PathLike) else _as_file(scores, release, scratch)
             receipt = check(file, release)
             if when_checked:
                 when_checked(receipt)
@@ -92,3 +88,13 @@ class Client:
         """The team's quota and submissions."""
         team = self.site.get(f"challenges/{challenge}/team/")
         return Status({**team, "submissions": list(self.site.get_all(f"challenges/{challenge}/submissions/"))})
+
+
+def _as_file(scores: ScoresInMemory, release: Release, folder: str) -> Path:
+    file = Path(folder, "scores.npz" if hasattr(scores, "tocoo") else "scores.parquet")
+    if hasattr(scores, "to_parquet") and check(scores, release)["ignored_scores"]:
+        # Scores of terms outside the challenge count towards Fmax, and only the table itself has them.
+        scores.to_parquet(file)
+    else:
+        write_scores(file, scores, release)
+    return file
