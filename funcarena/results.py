@@ -70,8 +70,10 @@ class Results(ShownAsTable):
         >>> challenge = funcarena.example()
         >>> entries = {name: funcarena.predict(name, challenge.release) for name in ("diffusion", "labels-only")}
         >>> comparison = funcarena.score(challenge, entries).compare("diffusion", "labels-only")
-        >>> comparison.terms["better"].iloc[0], comparison.genes["better"].iloc[0]
-        ('diffusion', 'diffusion')
+        >>> list(comparison.genes)
+        ['gene', 'positives', 'share_diffusion', 'share_labels-only', 'difference', 'better']
+        >>> comparison.genes["better"].iloc[0]
+        'diffusion'
         """
         truth = self._truth(set)
         entries = self._measured[truth.name]

@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from scoring.built.release import DataSet, Release
 from scoring.core.arrays import Floats
+from scoring.core.arrow import as_numpy
 from scoring.core.axis import Axis
 from scoring.core.sparse import Sparse
 from scoring.formats.tables import read_table
@@ -52,7 +54,7 @@ def read_data_set(release: Release, name: str) -> DataSet:
             table, columns = read_table(path, ("gene_a", "gene_b")), genes.names.copy()
             first, second = (genes.column_positions(table[end]) for end in ("gene_a", "gene_b"))
             ends = (np.concatenate([first, second]), np.concatenate([second, first]))
-            values = csr_array((np.tile(np.asarray(table["weight"], np.float64), 2), ends), (len(genes), len(genes)))
+            values = csr_array((np.tile(_numbers(table["weight"]), 2), ends), (len(genes), len(genes)))
         case "properties":
             table = read_table(path, ("gene", "property"))
             columns = sorted(set(table["property"].to_pylist()))
@@ -61,6 +63,10 @@ def read_data_set(release: Release, name: str) -> DataSet:
         case _:
             table = read_table(path, ("gene",))
             values, columns = np.full((len(genes), table.num_columns - 1), np.nan), table.column_names[1:]
-            measured = [np.asarray(column, np.float64) for column in table.columns[1:]]
-            values[genes.column_positions(table.column(0))] = np.column_stack(measured)
+            values[genes.column_positions(table.column(0))] = np.column_stack(list(map(_numbers, table.columns[1:])))
     return DataSet(values, columns)
+
+
+def _numbers(column: pa.ChunkedArray) -> Floats:
+    values, blank = as_numpy(column.cast(pa.float64(), safe=False).combine_chunks())
+    return values if blank is None else np.where(blank, np.nan, values)

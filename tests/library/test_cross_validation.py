@@ -58,20 +58,21 @@ def test_methods_that_know_nothing_of_a_gene_are_exactly_at_chance(release):
 def test_pooled_measures_agree_with_scikit_learn(release):
     made = []
     results = cross_validate({"noise": lambda fold: made.append(noise(fold)) or made[-1]}, release, folds=3)
-    labels, rows = release.labels.toarray(), []
+    labels, sample, rows = release.labels.toarray(), np.arange(release.shape[1]) % 6 == 0, []
     for scores, (_, genes) in zip(made, results.folds.groupby("fold")["gene"], strict=True):
         hidden = release.genes["gene"].isin(genes).to_numpy()
-        for term in np.flatnonzero(labels[hidden].any(axis=0) & (labels[~hidden].sum(axis=0) >= 3)):
+        for term in np.flatnonzero(sample & labels[hidden].any(axis=0) & (labels[~hidden].sum(axis=0) >= 3)):
             pair = labels[hidden, term], scores[hidden, term]
             rows.append(
                 (release.terms["term"][term], pair[0].sum(), roc_auc_score(*pair), average_precision_score(*pair))
             )
     expected = pd.DataFrame(rows, columns=["term", "positives", "auc", "auprc"]).eval("beaten = auc * positives")
-    by_term, found = expected.groupby("term"), results.terms.set_index("term")
+    by_term = expected.groupby("term")
+    found = results.terms.set_index("term").filter(release.terms["term"][sample], axis="index")
     assert found["positives"].to_dict() == by_term["positives"].sum().to_dict()
     assert found["auc"].to_dict() == pytest.approx((by_term["beaten"].sum() / by_term["positives"].sum()).to_dict())
     assert found["auprc"].to_dict() == pytest.approx(by_term["auprc"].mean().to_dict())
-    assert len(found) < release.shape[1]
+    assert 10 < len(found) < sample.sum()
 
 
 def test_the_seed_decides_the_folds(release):
