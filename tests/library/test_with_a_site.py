@@ -62,7 +62,8 @@ def test_the_site_scores_what_the_client_sends_as_the_library_does(client, built
     submission = client.submit("open", value, wait=True)
     theirs, ours = submission.results.query("set == 'live'"), score(built.path, value, sets="live").categories
     for column in ("mean_auc", "coverage", "fmax"):
-        assert theirs[column].tolist() == pytest.approx(ours[column].tolist(), nan_ok=True)
+        # The site rounds live results to three decimals.
+        assert theirs[column].tolist() == pytest.approx(ours[column].tolist(), abs=5.1e-4, nan_ok=True)
     assert "<td>live</td>" in submission._repr_html_()
     assert client.status("open").submissions.query("counts")["number"].tolist() == [submission.number]
 
