@@ -45,4 +45,4 @@ def write_scores(file: Location, scores: Entry, release: Location | Release) -> 
     60
     """
     indexed = open_release(release).indexed
-    write_predictions(Path(file), as_predictions(scores, indexed).dense(), indexed.genes, indexed.terms)
+    write_predictions(Path(file), as_predictions(scores, indexed), indexed.genes, indexed.terms)

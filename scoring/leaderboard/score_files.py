@@ -1,6 +1,6 @@
 """Score files and write the result tables. The command line and the site both come through here."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,17 +10,12 @@ import numpy as np
 
 from scoring.built.entries import read_entry
 from scoring.built.hierarchy import terms_by_branch
-from scoring.built.private import BuiltChallenge
 from scoring.built.release import Release
 from scoring.core.arrays import Bools
 from scoring.core.predictions import Predictions
 from scoring.core.sets import EvaluationSet, SetKind
 from scoring.errors import InputError
-from scoring.files import whole_or_nothing
-from scoring.formats.tables import write_table
 from scoring.leaderboard.receipt import Receipt, make_receipt
-from scoring.leaderboard.standings import Standing
-from scoring.leaderboard.tables import CATEGORY_COLUMNS, TERM_COLUMNS, category_row, term_rows
 from scoring.measures.per_gene.hosted import branch_measures
 from scoring.measures.per_term.results import TermResults, measure
 from scoring.threads import threaded_map
@@ -61,18 +56,3 @@ def entry_names(files: Iterable[Path]) -> dict[str, Path]:
             raise InputError(f"{named[name]} and {file} would both be the entry {name!r}; rename one")
         named[name] = file
     return named
-
-
-def write_results(
-    folder: Path,
-    built: BuiltChallenge,
-    results: Mapping[str, Mapping[str, TermResults]],
-    boards: Mapping[str, list[Standing]],
-) -> None:
-    """Both mappings are by the name of the evaluation set."""
-    with whole_or_nothing(folder / "terms.tsv") as terms, whole_or_nothing(folder / "categories.tsv") as categories:
-        by_term = (
-            row for name, entries in results.items() for row in term_rows(built.release, built.sets[name], entries)
-        )
-        write_table(terms, TERM_COLUMNS, by_term)
-        write_table(categories, CATEGORY_COLUMNS, (category_row(name, row) for name in boards for row in boards[name]))
