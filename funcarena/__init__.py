@@ -9,6 +9,7 @@
 """
 
 # No module is named like one of these functions: importing it would put the module in the function's place.
+lazy from funcarena.cafa import cafa_eval, write_results
 lazy from funcarena.challenges import Challenge, build, example
 lazy from funcarena.client.participant import Client
 lazy from funcarena.client.records import Status, Submission
@@ -32,11 +33,13 @@ __all__ = [
     "Status",
     "Submission",
     "build",
+    "cafa_eval",
     "check",
     "cross_validate",
     "example",
     "open_release",
     "predict",
     "score",
+    "write_results",
     "write_scores",
 ]

@@ -20,17 +20,14 @@ from challenge.jobs.tasks import task
 from challenge.refusal import Refused
 from challenge.reports.folders import FOLDER, folder_of
 from challenge.reports.models import Evidence, Report, StoredDocument
+from challenge.results.entries import open_entry
 from challenge.results.models import Placing
 from challenge.results.signals import boards_refreshed
 from challenge.storage.discarding import discard
 from challenge.submissions.models import Submission
 from challenge.teams.models import Role
-from challenge.uploads.services import local_file
 from scoring.errors import InputError
-from scoring.measures.per_term.results import SCORER_VERSION
 lazy from anonymize.report import report_on
-lazy from scoring.built.entries import read_entry
-lazy from scoring.core.predictions import Predictions
 lazy from scoring.report.browser import Browser
 lazy from scoring.report.entries import ReportEntry
 lazy from scoring.report.evidence import make_evidence
@@ -111,12 +108,9 @@ def write_report(report_id: int) -> None:
     challenge, counted = report.challenge, _counted(report.challenge)
     Report.objects.filter(pk=report_id).update(fingerprint=fingerprint(challenge, counted))
     built = open_built(challenge)
-
-    def read(submission: Submission) -> Predictions:
-        with local_file(submission.upload) as path:
-            return read_entry(path, built.release)
-
-    entries = [ReportEntry(one.name, tuple(one.rounds), partial(read, one.submission)) for one in counted]
+    entries = [
+        ReportEntry(one.name, tuple(one.rounds), partial(open_entry, one.submission, built.release)) for one in counted
+    ]
     with TemporaryDirectory() as scratch:
         try:
             report_on(built, entries, Path(scratch, FOLDER))

@@ -12,15 +12,20 @@ from challenge.challenges.models import Challenge, TruthSet
 from challenge.challenges.signals import entries_changed
 from challenge.jobs.models import Lane
 from challenge.jobs.tasks import task
+from challenge.results.entries import keep_entry, open_entry
 from challenge.results.models import Result
 from challenge.results.store import store_result
 from challenge.submissions.models import Submission
 from challenge.submissions.signals import submission_accepted
 from challenge.teams.services import team_addresses
 from challenge.uploads.services import local_file
+from scoring.built.entries import read_entry
+from scoring.built.private import BuiltChallenge
+from scoring.core.predictions import Predictions
+from scoring.core.sets import EvaluationSet
 from scoring.errors import InputError
 from scoring.files import sha256_of
-from scoring.leaderboard.score_files import score_file
+from scoring.leaderboard.score_files import score_predictions
 from scoring.measures.per_term.results import SCORER_VERSION
 
 State = Submission.State
@@ -64,21 +69,32 @@ def score(submission_id: int) -> None:
     challenge = Challenge.objects.select_related("build").get(pk=submission.challenge_id)
     built = open_built(challenge)
     truths = [built.sets[name] for name in missing]
+    if submission.state == State.SCORED:
+        _add_results(submission, built, truths, open_entry(submission, built.release))
+        return
     with local_file(submission.upload) as path, ThreadPoolExecutor(1) as pool:
         hashing = pool.submit(sha256_of, path)
         try:
-            receipt, results = score_file(path, built.release, truths)
+            predictions = read_entry(path, built.release)
         except InputError as error:
-            if submission.state == State.SCORED:
-                raise
+            cause = error.cause.replace(str(path), submission.upload.file_name).replace("\0", "")
+            refusal = {"problem": cause, "problem_line": error.line, "sha256": hashing.result()}
             with challenge.locked():
-                cause = error.cause.replace(str(path), submission.upload.file_name).replace("\0", "")
-                _conclude(submission, State.REFUSED, problem=cause, problem_line=error.line, sha256=hashing.result())
+                _conclude(submission, State.REFUSED, **refusal)
             return
+        _add_results(submission, built, truths, predictions, sha256=hashing.result())
+    # Last, so that no receipt waits for it.
+    keep_entry(submission, predictions)
+
+
+def _add_results(
+    submission: Submission, built: BuiltChallenge, truths: list[EvaluationSet], predictions: Predictions, **changes: str
+) -> None:
+    receipt, results = score_predictions(predictions, built.release, truths)
     rows = [store_result(submission, built.release, truth, results[truth.name]) for truth in truths]
-    with challenge.locked():
+    with submission.challenge.locked():
         Result.objects.bulk_create(rows, ignore_conflicts=True)
-        _conclude(submission, State.SCORED, receipt=receipt, sha256=hashing.result())
+        _conclude(submission, State.SCORED, receipt=receipt, **changes)
         # A snapshot may have been added while this ran.
         if _missing_sets(submission).exists():
             queue_scoring(submission)

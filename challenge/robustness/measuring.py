@@ -15,14 +15,13 @@ from challenge.challenges.archives import open_built
 from challenge.challenges.models import Challenge, TruthSet
 from challenge.jobs.models import Job, Lane
 from challenge.jobs.tasks import carrying_on, task
+from challenge.results.entries import open_entry
 from challenge.results.models import Board, Placing
 from challenge.results.signals import boards_refreshed
 from challenge.robustness.models import Robustness
 from challenge.storage.discarding import discard
 from challenge.storage.tables import remembered, store_arrays, store_tables
 from challenge.submissions.models import Submission
-from challenge.uploads.services import local_file
-from scoring.built.entries import read_entry
 from scoring.built.release import Release
 from scoring.leaderboard.rescoring import HiddenPositiveTrials, PlacedEntry
 from scoring.measures.names import ALL_TERMS
@@ -149,8 +148,7 @@ def _place(
     @cache
     def scores() -> Any:
         turn.step()
-        with local_file(submission.upload) as path:
-            return read_entry(path, release).scores
+        return open_entry(submission, release).scores
 
     def placed(hiding: HiddenPositiveTrials) -> PlacedEntry:
         return remembered(f"entries/{submission.upload_id}/{hiding.key}", lambda: hiding.place(scores()))

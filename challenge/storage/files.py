@@ -3,15 +3,15 @@
 import json
 import os
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 
 from challenge.storage.models import Discarded
 from scoring.errors import InputError
@@ -61,6 +61,24 @@ def local_copies(files: Mapping[str, str | File[Any]]) -> Iterator[Path]:
 def local_copy(name: str, source: str | File[Any]) -> Iterator[Path]:
     with local_copies({name: source}) as folder:
         yield folder / name
+
+
+def read_parts(stored_names: Iterable[str]) -> Iterator[bytes]:
+    for stored_name in stored_names:
+        with default_storage.open(stored_name) as file:
+            yield from file.chunks(1 << 20)
+
+
+@contextmanager
+def readable(stored_names: Sequence[str]) -> Iterator[Path]:
+    """A file on this machine with their bytes, one after the other."""
+    if len(stored_names) == 1 and isinstance(default_storage, FileSystemStorage):
+        yield Path(default_storage.path(stored_names[0]))
+        return
+    with NamedTemporaryFile() as whole:
+        whole.writelines(read_parts(stored_names))
+        whole.flush()
+        yield Path(whole.name)
 
 
 def stored_names(folder: str) -> Iterator[str]:

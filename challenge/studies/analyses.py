@@ -6,13 +6,13 @@ from typing import Any
 
 from challenge.challenges.archives import open_built
 from challenge.jobs.tasks import task
+from challenge.results.entries import open_entry
 from challenge.storage.discarding import discard
 from challenge.storage.files import local_copy
 from challenge.storage.tables import load_table, remembered, store_tables
 from challenge.studies import store
 from challenge.studies.models import Analysis, Study
-from challenge.uploads.models import Upload
-from challenge.uploads.services import local_file
+from challenge.submissions.models import Submission
 from scoring.built.private import AttachedStandard
 from scoring.documents.document import Document
 from scoring.errors import InputError
@@ -20,7 +20,6 @@ from scoring.formats.verdicts import counts_as_tested
 lazy from anonymize.laboratory import laboratory_order
 lazy from anonymize.sets.knowledge import Knowledge
 lazy from anonymize.sources.naming import naming_within
-lazy from scoring.built.entries import read_entry
 lazy from scoring.studies.assays.growth import growth_assay
 lazy from scoring.studies.assays.petite import petite_assay
 lazy from scoring.studies.loop import entry_findings, run_study
@@ -75,13 +74,12 @@ def _entries(analysis: Analysis) -> Document:
 
     term = built.release.terms.position(study.term)
 
-    def read_scores(upload: Upload) -> dict[str, Any]:
-        with local_file(upload) as path:
-            return {"scores": read_entry(path, built.release).of_term(term)}
+    def read_scores(submission: Submission) -> dict[str, Any]:
+        return {"scores": open_entry(submission, built.release).of_term(term)}
 
     def column(submission_id: int) -> Any:
-        upload = study.challenge.submissions.get(pk=submission_id).upload
-        return remembered(f"entries/{upload.pk}/term-{term}", partial(read_scores, upload))["scores"]
+        submission = study.challenge.submissions.get(pk=submission_id)
+        return remembered(f"entries/{submission.upload_id}/term-{term}", partial(read_scores, submission))["scores"]
 
     columns = {name: column(pk) for pk, name in analysis.inputs["entries"]}
     control_ids = set(study.challenge.submissions.exclude(control="").values_list("pk", flat=True))

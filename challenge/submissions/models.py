@@ -3,12 +3,13 @@ from django.urls import reverse
 
 from challenge.challenges.models import Challenge, Round
 from challenge.states import Stateful
+from challenge.storage.models import HoldsFiles
 from challenge.teams.models import Team
 from challenge.uploads.models import Upload
 from scoring.methods.catalogue import METHODS
 
 
-class Submission(Stateful):
+class Submission(Stateful, HoldsFiles):
     """A team's file in one round; or a control, which has neither and takes part in every round."""
 
     class State(models.TextChoices):
@@ -64,6 +65,14 @@ class Submission(Stateful):
 
     def get_absolute_url(self) -> str:
         return reverse("submission", args=[self.challenge.slug, self.pk])
+
+    def stored_names(self) -> list[str]:
+        return [self.stored_form] if self.state == self.State.SCORED else []
+
+    @property
+    def stored_form(self) -> str:
+        """Where its parsed scores are, if they are kept. Not by its number, which a restore may give out again."""
+        return f"entries/{self.upload_id}"
 
     @property
     def entrant(self) -> str:

@@ -2,20 +2,20 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from challenge.jobs.tasks import carrying_on
 from challenge.refusal import Refused
+from challenge.storage.files import read_parts, readable
 from challenge.uploads.models import Upload
 
 UNFINISHED_LIFE = timedelta(days=1)
@@ -44,21 +44,15 @@ def append(upload: Upload, chunk: File[Any], then: Callable[[], None] = lambda: 
 
 
 def read_upload(upload: Upload) -> Iterator[bytes]:
-    for stored_name in list(upload.chunks.values_list("stored_name", flat=True)):
-        with default_storage.open(stored_name) as file:
-            yield from file.chunks(1 << 20)
+    return read_parts(_chunk_names(upload))
 
 
-@contextmanager
-def local_file(upload: Upload) -> Iterator[Path]:
-    chunks = list(upload.chunks.all())
-    if len(chunks) == 1 and isinstance(default_storage, FileSystemStorage):
-        yield Path(default_storage.path(chunks[0].stored_name))
-        return
-    with NamedTemporaryFile() as whole:
-        whole.writelines(read_upload(upload))
-        whole.flush()
-        yield Path(whole.name)
+def local_file(upload: Upload) -> AbstractContextManager[Path]:
+    return readable(_chunk_names(upload))
+
+
+def _chunk_names(upload: Upload) -> list[str]:
+    return list(upload.chunks.values_list("stored_name", flat=True))
 
 
 def unfinished() -> QuerySet[Upload]:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from scoring.built.entries import read_entry
 from scoring.built.hierarchy import terms_by_branch
 from scoring.built.release import Release
 from scoring.core.arrays import Bools
@@ -24,10 +23,6 @@ class ScoredFile(NamedTuple):
     receipt: Receipt
     results: dict[str, TermResults]
     """By the name of the evaluation set."""
-
-
-def score_file(path: Path, release: Release, truths: Collection[EvaluationSet]) -> ScoredFile:
-    return score_predictions(read_entry(path, release), release, truths)
 
 
 def score_predictions(predictions: Predictions, release: Release, truths: Collection[EvaluationSet]) -> ScoredFile:

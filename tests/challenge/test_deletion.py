@@ -47,10 +47,13 @@ def test_the_administrator_deletes_a_challenge_with_every_row_and_file(own_stora
     world.post("organizer", "invitations/", email="guest@example.org")
     give_verdict(challenge, world.curator, "gene", "term", "unknown", "")
     challenge.studies.create(name="gold", state="failed").analyses.create(kind="petite", state="failed")
+    release = world.built.release
+    world.submit("rival", f"{release.genes.names[0]} {release.terms.names[0]} 1".encode())
     world.close()
     challenge.reports.create(state="failed", problem="Failed").evidence.create(term="term")
     assert {name.partition("/")[0] for name in files()} == {
         "builds",
+        "entries",
         "releases",
         "uploads",
         "results",
