@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,9 @@ settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+# Collecting at the default rate rescans every imported library, and takes a good part of the run.
+gc.set_threshold(200_000)
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

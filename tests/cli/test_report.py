@@ -10,6 +10,8 @@ from anonymize.designs.build import build
 from anonymize.simulate.sources import write_sources
 from scoring.methods.catalogue import run_method
 
+pytestmark = pytest.mark.xdist_group("report command")
+
 
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory, funcarena):

@@ -21,6 +21,8 @@ from challenge.results.boards import refresh_boards
 from tests.challenge.reports.made import add_report
 from tests.challenge.world import run_jobs
 
+pytestmark = pytest.mark.xdist_group("site report")
+
 
 @pytest.fixture
 def reported(world):

@@ -119,7 +119,10 @@ def requests(name, view, keys, values):
                 yield method, reverse(name, kwargs=own) + "?format=csv", own
 
 
-@pytest.mark.parametrize("stage", STAGES)
+# One stage on either side of the reveal keeps `make test` quick. CI walks them all.
+@pytest.mark.parametrize(
+    "stage", [pytest.param(stage, marks=() if stage in ("open", "revealed") else pytest.mark.stack) for stage in STAGES]
+)
 def test_who_gets_in_and_what_they_see(world, stage):
     advance(world, stage)
     values = {}

@@ -30,6 +30,8 @@ from scoring.report.overlap import overlap
 from scoring.report.predictions import Cutoffs
 from scoring.report.sections.unified import cross_fit
 
+pytestmark = pytest.mark.xdist_group("report")
+
 ODD = "=<i>$x$"
 
 
