@@ -15,7 +15,7 @@ from scoring.core.graph import Grid
 from scoring.core.ontology import Branch, Ontology
 from scoring.errors import InputError
 from scoring.formats.cafa_inputs import log
-from scoring.formats.predictions.cafa import PredictionReader, ScoredRows
+from scoring.formats.predictions.cafa import CafaPolicy, ScoredRows, read_cafa
 from scoring.measures.per_gene.sweep import PLAIN, WEIGHTED, Benchmark, Curves, SweepRules, sweep
 
 
@@ -65,14 +65,16 @@ def evaluate(evaluation: Evaluation, files: dict[str, Path]) -> list[NamespaceCu
     targets = {gene: at for at, gene in enumerate(sorted(set(evaluation.truth.genes)))}
     cut = evaluation.max_terms is not None
     to_levels = None if cut else evaluation.rules.thresholds.levels
-    reader = PredictionReader(evaluation.ontology, targets, evaluation.rules.map, to_levels)
+    policy = CafaPolicy(evaluation.ontology, targets, to_levels)
     results = []
     with ThreadPoolExecutor(1) as pool:
         # Reading a file leaves the interpreter idle for long enough to propagate the truth meanwhile.
-        benchmarks = pool.submit(_benchmarks, evaluation, targets)
+        judged = pool.submit(_benchmarks, evaluation, targets).result
         for name, path in files.items():
-            curves = _branch_curves(evaluation, reader.read(path), benchmarks.result(), path)
-            results += [NamespaceCurves(name, *each) for each in curves]
+            rows = read_cafa(path, policy, evaluation.rules.map)
+            results += [NamespaceCurves(name, *each) for each in _branch_curves(evaluation, rows, judged(), path)]
+            # Or two files would be in memory at once.
+            del rows
     if not results:
         raise InputError("no prediction file has a row of a ground truth target, an ontology term and a score")
     return results

@@ -37,6 +37,12 @@ class Lines:
             Lines(self.numbers[~mask], self.texts.filter(compute.invert(found))),
         )
 
+    def followed_by(self, blocks: list[Block]) -> Lines:
+        if not blocks:
+            return self
+        more = Lines.of(*blocks)
+        return Lines(np.append(self.numbers, more.numbers), pa.concat_arrays([self.texts, more.texts]))
+
     def joined(self, start: int = 0, stop: int | None = None) -> bytes:
         if not len(self):
             return b""

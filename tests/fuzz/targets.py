@@ -17,7 +17,7 @@ from scoring.formats.account import Account, RowFate
 from scoring.formats.annotations import read_annotations
 from scoring.formats.ontologies.obo import write_obo
 from scoring.formats.ontologies.read import read_ontology
-from scoring.formats.predictions.cafa import PredictionReader
+from scoring.formats.predictions.cafa import CafaPolicy, read_cafa
 from scoring.formats.predictions.read import read_predictions
 from scoring.formats.standards import read_ranking, read_standard
 from scoring.formats.text import read_rows
@@ -72,7 +72,7 @@ def predictions(path):
 
 
 def cafa_predictions(path):
-    targets, terms, scores = PredictionReader(ONTOLOGY, {"A": 0, "B": 1}, SweepRules(Thresholds()).map).read(path)
+    targets, terms, scores = read_cafa(path, CafaPolicy(ONTOLOGY, {"A": 0, "B": 1}), SweepRules(Thresholds()).map)
     assert {*targets.tolist(), *terms.tolist()} <= {0, 1}
     assert ((scores >= 0) & (scores <= 1)).all()
 

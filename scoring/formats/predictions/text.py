@@ -1,8 +1,7 @@
-"""Read predictions from text: blocks of lines are parsed in parallel and stored in order."""
+"""Read an entry to a challenge from text: a dense table, or rows of gene, term and score."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -12,11 +11,10 @@ import pyarrow as pa
 
 from scoring.core.axis import UNKNOWN, Axis
 from scoring.core.predictions import Predictions
-from scoring.errors import InputError, quoted
-from scoring.formats.lines import Lines
-from scoring.formats.numbers import first_failing, parse_numbers
-from scoring.formats.predictions.batches import Batch, batched, joined, parse_pairs, replace_where, split_after
-from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout, scored_lines
+from scoring.errors import InputError
+from scoring.formats.numbers import parse_numbers
+from scoring.formats.predictions.batches import Batch, batched, parse_pairs, replace_where, split_after
+from scoring.formats.predictions.layout import DenseLayout, PairLayout, find_layout
 from scoring.formats.predictions.matrix import (
     Ancestors,
     BatchRowError,
@@ -28,9 +26,9 @@ from scoring.formats.predictions.matrix import (
     check_range,
     column_positions,
 )
-from scoring.formats.text import count_lines, decode, read_blocks, split_cells
+from scoring.formats.predictions.parser import Parser
+from scoring.formats.text import count_lines, decode, read_blocks
 from scoring.limits import Limit
-from scoring.threads import threaded_map
 
 ROW_MARK = 2
 # Each batch looks its distinct names up, which in a small one is nearly every name.
@@ -47,74 +45,31 @@ def read_text(path: Path, genes: Axis, terms: Axis, ancestors: Ancestors) -> Pre
         below = (split_after(block, layout.header_line)[1] for block in opening)
         rows = chain((block for block in below if block.data), blocks)
         if isinstance(layout, DenseLayout):
-            return DenseParser(path, layout, genes, terms, ancestors).read(batched(rows, 1))
+            return DenseParser(path, layout, genes, terms, ancestors).predictions(batched(rows, 1))
         lines = path.stat().st_size * count_lines(opening[0].data) // len(opening[0].data)
         builder = MatrixBuilder("gene, term, score", genes, terms, ancestors, expected_pairs=lines)
-        return PairParser(path, layout, builder).read(batched(rows, PAIR_BLOCKS_AT_ONCE))
+        return PairParser(path, layout, builder).predictions(batched(rows, PAIR_BLOCKS_AT_ONCE))
 
 
-class Parser(ABC):
+class ReleaseParser(Parser):
+    """For an entry to a challenge: an unknown gene or a second score for a pair is refused."""
+
     def __init__(self, path: Path, separator: str, width: int, builder: MatrixBuilder) -> None:
-        self.path, self.separator, self.width, self.builder = path, separator, width, builder
+        super().__init__(path, separator, width)
+        self.builder = builder
 
-    @abstractmethod
-    def parse(self, data: bytes) -> Store:
-        """Parse and check lines; return the step that stores them. Raises ValueError at any flaw."""
+    def check_limits(self, last_line: int) -> None:
+        self.builder.check_limits(self.path, last_line)
 
-    @abstractmethod
-    def score_cells(self, cells: list[str]) -> list[str]: ...
+    def tidied(self, rows: bytes) -> bytes:
+        return re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", rows)) if self.separator == " " else rows
 
-    def read(self, batches: Iterator[Batch]) -> Predictions:
-        for batch, store in threaded_map(self._parse_batch, batches):
-            try:
-                store()
-            except BatchRowError as error:
-                raise InputError(str(error), self.path, int(scored_lines(batch).numbers[error.row])) from None
-            self.builder.check_limits(self.path, batch[-1].last_line)
+    def predictions(self, batches: Iterator[Batch]) -> Predictions:
+        self.read(batches)
         return self.builder.finish()
 
-    def _parse_batch(self, batch: Batch) -> tuple[Batch, Store]:
-        with suppress(ValueError):
-            return batch, self.parse(joined(batch))
-        lines = scored_lines(batch)
-        try:
-            return batch, self._parse_lines(lines.joined())
-        except ValueError:
-            raise self._first_flaw(lines) from None
 
-    def _first_flaw(self, lines: Lines) -> InputError:
-        at = first_failing(range(len(lines)), lambda some: self._parse_lines(lines.joined(some[0], some[-1] + 1)))
-        return InputError(self._explain(lines.joined(at, at + 1)), self.path, int(lines.numbers[at]))
-
-    def _parse_lines(self, data: bytes) -> Store:
-        if not data:
-            return lambda: None
-        if self.separator == " ":
-            data = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", data))
-        return self.parse(data)
-
-    def _explain(self, line: bytes) -> str:
-        cells = split_cells(decode(line).rstrip("\n"), self.separator)
-        if len(cells) != self.width:
-            return f"this row has {len(cells):,} cells, but the table has {self.width:,} columns"
-        try:
-            self._parse_lines(line)
-        except BatchRowError as error:
-            return str(error)
-        except ValueError:
-            pass
-        try:
-            _parse_cells(self.score_cells(cells))
-        except ValueError:
-            return f"the score {quoted(first_failing(self.score_cells(cells), _parse_cells))} is not a number"
-        return "this row has no name, a separator or stray quote mark in a name, or a character that is not UTF-8"
-
-
-def _parse_cells(cells: Sequence[str]) -> None:
-    parse_numbers("".join(f"{cell}\n" for cell in cells).replace(",", ".").encode())
-
-
-class DenseParser(Parser):
+class DenseParser(ReleaseParser):
     """Parses a block as one long column. pyarrow pays per column and block, which wide tables feel."""
 
     def __init__(self, path: Path, layout: DenseLayout, genes: Axis, terms: Axis, ancestors: Ancestors) -> None:
@@ -193,7 +148,7 @@ class DenseParser(Parser):
         return parse_numbers(run[1:] + b"\n")
 
 
-class PairParser(Parser):
+class PairParser(ReleaseParser):
     def __init__(self, path: Path, layout: PairLayout, builder: MatrixBuilder) -> None:
         super().__init__(path, layout.separator, layout.width, builder)
         self.layout = layout

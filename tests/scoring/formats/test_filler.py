@@ -11,7 +11,7 @@ from scoring.errors import InputError
 from scoring.formats import text
 from scoring.formats.ontologies.read import read_ontology
 from scoring.formats.ontologies.stanzas.read import read_stanzas
-from scoring.formats.predictions.cafa import PredictionReader
+from scoring.formats.predictions.cafa import CafaPolicy, read_cafa
 from scoring.formats.predictions.read import read_predictions
 from scoring.measures.per_gene.hosted import RULES
 
@@ -38,7 +38,7 @@ def challenge_scores(path):
 def cafa_scores(path):
     path.with_name("obo").write_text(OBO)
     targets = {gene: at for at, gene in enumerate(GENES.names)}
-    found = PredictionReader(read_ontology(path.with_name("obo")), targets, RULES.map).read(path)
+    found = read_cafa(path, CafaPolicy(read_ontology(path.with_name("obo")), targets), RULES.map)
     scores = np.zeros_like(SCORES)
     np.add.at(scores, (found.targets, found.terms), found.values)
     return scores
