@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := $(VENV)/bin
 READY := $(VENV)/python-3.15
 PEERS := $(VENV)/peers
-BENCHMARKS ?= commands forms site report studies cafa
+BENCHMARKS ?= commands forms library site report studies cafa
 # Without bytecode, every command and job would compile the sources anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -23,14 +23,16 @@ lint: $(VENV)/has-lint
 	FUNCARENA_HOME=$(VENV)/lint-home $(BIN)/mypy
 	$(BIN)/lint-imports
 
+# These tests often wait for a server, so three keep two cores busy.
 test-stack: $(VENV)/has-test
 	.ci/install-services postgres redis chromium seaweedfs compose nginx python3.11
-	$(BIN)/pytest -q -n 2 --dist loadgroup -m stack
+	$(BIN)/pytest -q -n 3 --dist loadgroup -m stack
 
 faults: $(VENV)/has-test
 	.ci/install-services postgres redis
 	$(BIN)/python -m tests.stack.faults
 	unshare --map-root-user --mount $(BIN)/python -m tests.stack.full_disk
+
 bench: $(VENV)/has-test $(PEERS)/bin/python
 	.ci/install-services postgres redis
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
@@ -51,6 +53,7 @@ $(READY):
 $(PEERS)/bin/python: | $(READY)
 	$(BIN)/uv venv -q --python 3.14 $(PEERS)
 	$(BIN)/uv pip install -q --python $@ --compile-bytecode -c constraints.txt numpy pyarrow scors==0.3.0
+
 $(VENV)/has-%: pyproject.toml constraints.txt | $(READY)
 	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.$(if $(filter product,$*),,[$*])'
 	touch $@

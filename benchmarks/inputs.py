@@ -22,16 +22,19 @@ BRANCHES = ("biological_process", "cellular_component", "molecular_function")
 
 
 def paper_sized_challenge(scratch: Path, times: int = 1) -> BuiltChallenge:
-    name, genes = "paper" if times == 1 else f"paper-{times}", GENES * times
+    return simulated_challenge(scratch, "paper" if times == 1 else f"paper-{times}", GENES * times, TERMS)
+
+
+def simulated_challenge(scratch: Path, name: str, genes: int, terms: int) -> BuiltChallenge:
     folder, sources = scratch / name, scratch / f"{name}-sources"
     if folder.exists():
         return BuiltChallenge(folder)
     random = np.random.default_rng(0)
     sources.mkdir(parents=True, exist_ok=True)
-    stanzas = (f"[Term]\nid: SIM:{term:07}\nnamespace: {BRANCHES[term % 3]}\n" for term in range(TERMS))
+    stanzas = (f"[Term]\nid: SIM:{term:07}\nnamespace: {BRANCHES[term % 3]}\n" for term in range(terms))
     (sources / "ontology.obo").write_text("".join(stanzas))
     # Log-uniform sizes, with room at both ends so that every term is still there after the split.
-    sizes = np.exp(random.uniform(np.log(9), np.log(300), TERMS)).astype(int)
+    sizes = np.exp(random.uniform(np.log(9), np.log(300), terms)).astype(int)
     pairs = (
         (f"g{gene}", f"SIM:{term:07}")
         for term, size in enumerate(sizes)
@@ -45,7 +48,7 @@ def paper_sized_challenge(scratch: Path, times: int = 1) -> BuiltChallenge:
         'data = [{name = "families", kind = "properties", file = "genes.tsv"}]\n'
     )
     built = build(read_config(sources / "challenge.toml"), folder)
-    assert (len(built.release.genes), len(built.release.terms)) == (genes, TERMS)
+    assert (len(built.release.genes), len(built.release.terms)) == (genes, terms)
     return built
 
 
@@ -72,6 +75,13 @@ def predictions_as_pairs(built: BuiltChallenge, path: Path) -> None:
     table = pa.table({"gene": genes.take(rows), "term": terms.take(columns), "score": scores.ravel()})
     with whole_or_nothing(path) as draft:
         csv.write_csv(table, draft, csv.WriteOptions(delimiter="\t", quoting_style="none", quoting_header="none"))
+
+
+def sparse_predictions(built: BuiltChallenge, path: Path, count: int) -> None:
+    random, genes, terms = np.random.default_rng(3), built.release.genes.names, built.release.terms.names
+    rows, columns = np.divmod(random.choice(len(genes) * len(terms), count, replace=False), len(terms))
+    cells = zip(rows, columns, random.random(count).round(3).tolist(), strict=True)
+    write_table(path, ("gene", "term", "score"), ((genes[row], terms[column], score) for row, column, score in cells))
 
 
 def mammal_sized_sources(folder: Path, ontology: Path) -> None:

@@ -124,6 +124,7 @@ def test_the_story_of_mousefunc_from_an_empty_site_to_the_reveal(hosted, browser
     # Round two, for revised entries. The first upload loses its connection once.
     organizer.follow("Add a round")
     organizer.send("Add round")
+    organizer.sees("Round 2 is scheduled")
     first.page.route("**/uploads/?*", lambda route: route.abort(), times=1)
     first.upload(predict("a2.npy", "diffusion"))
     close_round(2)

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve
+from playwright.sync_api import expect
 
 from tests.stack.services import wait_for
 from tests.stack.site import ROOT, Site
@@ -142,4 +143,4 @@ def test_a_team_submits_by_keyboard_alone(demo, browser):
 def test_the_api_documentation_opens(demo, browser):
     page = Visitor(browser, demo).page
     page.goto("/api/v1/docs/")
-    assert "/api/v1/challenges/" in page.locator(".opblock-summary-path", has_text="challenges").first.inner_text()
+    expect(page.locator('.opblock-summary-path[data-path="/api/v1/challenges/"]').first).to_be_visible()

@@ -61,9 +61,16 @@ class AddRound(Schedule):
 
     def find(self, **keys: Any) -> None:
         last, now = self.challenge.rounds.last(), timezone.now()
-        opens_at = max(now, last.deadline + timedelta(seconds=1)) if last else now
+        self.earliest = last.deadline + timedelta(seconds=1) if last else now
+        opens_at = max(now, self.earliest)
         deadline = (opens_at + timedelta(days=30)).replace(second=0, microsecond=0)
         self.show(Round(opens_at=opens_at, deadline=deadline, live_board=self.challenge.has_live_slice))
+
+    def clean(self) -> None:
+        # The form shows no seconds, so the minute in which the last round closed means right after it.
+        if self.cleaned_data.get("opens_at") == for_input(self.earliest, self.challenge.time_zone):
+            self.times["opens_at"] = self.earliest
+        super().clean()
 
     def obstacle(self) -> str:
         return rounds.why_no_more_rounds(self.challenge)

@@ -45,6 +45,13 @@ def test_rounds_never_overlap(world):
     ] * 2
 
 
+def test_a_round_may_open_in_the_minute_in_which_the_last_one_closed(world):
+    closed = (timezone.now() - timedelta(minutes=5)).replace(second=30)
+    world.challenge.rounds.update(opens_at=closed - timedelta(1), deadline=closed)
+    world.post("organizer", "rounds/", 201, opens_at=f"{closed:%Y-%m-%dT%H:%M}", time_zone="UTC")
+    assert world.challenge.rounds.last().opens_at == closed + timedelta(seconds=1)
+
+
 def test_a_deadline_extends_until_the_results_are_shown(entered):
     entered.pass_deadline()
     entered.post("organizer", "rounds/1/edit/", deadline=later(1))
