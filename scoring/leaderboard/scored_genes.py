@@ -40,10 +40,11 @@ def _all_alike(scores: Scores, rows: Ints) -> bool:
 
 
 def _rows_equal_to(pattern: Matrix, scores: Matrix, rows: Ints) -> Ints:
-    """Most rows differ within the first few columns, and the rest of those is never read."""
-    expected, start, width = np.broadcast_to(pattern, scores.shape), 0, 4
+    """`pattern` is one row or one column. Most rows differ within a few cells, and their rest is never read."""
+    start, width = 0, 4
     while len(rows) and start < scores.shape[1]:
         columns = slice(start, start + width)
-        rows = rows[(scores[rows, columns] == expected[rows, columns]).all(axis=1)]
+        expected = pattern[columns] if pattern.ndim == 1 else pattern[rows]
+        rows = rows[(scores[rows, columns] == expected).all(axis=1)]
         start, width = columns.stop, max(CELLS_AT_ONCE // max(len(rows), 1), 1)
     return rows

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from scoring.built.datasets import read_labels, read_matrix, read_network, read_properties
 from scoring.built.release import Release
@@ -14,7 +15,7 @@ from scoring.threads import threaded_map
 LEAST_R = 0.5
 # Any two points lie on a line, so r needs a third to mean anything.
 LEAST_COLUMNS = 3
-GENES_AT_ONCE, CELLS_AT_ONCE = 512, 1 << 17
+GENES_AT_ONCE, CELLS_AT_ONCE = 128, 1 << 14
 
 
 def predict(release: Release, *, data: str, least_r: float = LEAST_R, least_columns: int = LEAST_COLUMNS) -> Floats:
@@ -74,6 +75,8 @@ def _correlation_sums(
             covered[genes] = links(neighbours, genes).any(axis=0)
             genes = genes[~covered[genes]]
 
-    for work, genes in ((score, np.intersect1d(measured, wanted)), (search, np.setdiff1d(measured, wanted))):
-        list(threaded_map(work, blocks(genes, 1, GENES_AT_ONCE)))
+    # Our threads fill the cores already.
+    with threadpool_limits(1, "blas"):
+        for work, genes in ((score, np.intersect1d(measured, wanted)), (search, np.setdiff1d(measured, wanted))):
+            list(threaded_map(work, blocks(genes, 1, GENES_AT_ONCE)))
     return sums, covered

@@ -12,6 +12,7 @@ from pyarrow import csv, parquet
 lazy from scipy import sparse
 
 from scoring.core.arrays import Floats, Ints
+from scoring.core.arrow import from_names, from_numpy
 from scoring.core.axis import Axis
 from scoring.core.predictions import Predictions
 from scoring.core.scores import Matrix, Scores
@@ -50,13 +51,17 @@ def _pairs(entry: Predictions) -> tuple[Ints, Ints, Floats]:
 
 def _pair_table(entry: Predictions, genes: Axis, terms: Axis) -> pa.Table:
     rows, columns, values = _pairs(entry)
-    names = pa.DictionaryArray.from_arrays
-    return pa.table({"gene": names(rows, genes.names), "term": names(columns, terms.names), "score": values})
+    names = [
+        pa.DictionaryArray.from_arrays(from_numpy(places), from_names(axis.names))
+        for places, axis in ((rows, genes), (columns, terms))
+    ]
+    return pa.Table.from_arrays([*names, from_numpy(values)], ["gene", "term", "score"])
 
 
 def _dense_table(entry: Predictions, genes: Axis, terms: Axis, rows: slice = slice(None)) -> pa.Table:
     columns, attempted = np.ascontiguousarray(entry.dense()[rows].T), np.flatnonzero(entry.attempted).tolist()
-    return pa.table({"gene": genes.names[rows], **{terms.names[term]: columns[term] for term in attempted}})
+    cells = [from_names(genes.names[rows]), *(from_numpy(columns[term]) for term in attempted)]
+    return pa.Table.from_arrays(cells, ["gene", *(terms.names[term] for term in attempted)])
 
 
 def _write_text(separator: str, codec: str | None, path: Path, entry: Predictions, genes: Axis, terms: Axis) -> None:
