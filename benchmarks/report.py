@@ -111,14 +111,14 @@ def publish_report(built: BuiltChallenge, home: Path, organizer: Any) -> Keys:
     from django.core.files.base import ContentFile
 
     from challenge.challenges.archives import pack
-    from challenge.pages.reports.access import FOLDER, folder_of
+    from challenge.reports.folders import FOLDER, folder_of
     from challenge.reports.jobs import request_evidence, write_evidence
     from challenge.reports.outside import add_outside_list
     from scoring.documents.document import read_contents
     from scoring.report.browser import Browser
 
     challenge, labels = publish_revealed(built, home.name), built.release.labels
-    stored = challenge.reports.create(archive=pack(home, [FOLDER], "reports"))
+    stored = challenge.reports.create(state="done", archive=pack(home, [FOLDER], "reports"))
     term = built.release.terms.names[np.bincount(labels.terms).argmax()]
     write_evidence.run((evidence := request_evidence(stored, term, organizer)).pk)
     genes = ContentFile("\n".join(built.gene_ids[::10]).encode(), "genes.txt")
@@ -146,7 +146,7 @@ def main(scratch: Path) -> None:
     report("`report`, ten .npy entries of 21,603 × 2,815", timing, "simulated; one data set, no prospective set")
 
     organizer = start_site(scratch / "site")
-    from challenge.reports import urls
+    from challenge.pages.reports import urls
 
     columns = {
         "600 genes, two entries": publish_report(small, scratch / "small", organizer),

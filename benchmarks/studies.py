@@ -112,7 +112,7 @@ def bench_routes(scratch: Path) -> None:
     from benchmarks.report import start_site, time_routes
 
     organizer = start_site(scratch / "site")
-    from challenge.studies import urls
+    from challenge.pages.studies import urls
 
     columns = {
         f"{genes:,} genes, {teams:,} teams": publish_study(scratch / f"teams-{teams}", genes, teams, organizer)
