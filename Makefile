@@ -8,7 +8,7 @@ BENCHMARKS ?= commands forms library site report studies cafa
 # Without bytecode, every command and job would compile the sources anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint test-stack faults bench constraints
+.PHONY: demo test lint test-stack test-long faults bench constraints
 
 demo: $(VENV)/has-product
 	$(BIN)/funcarena demo --port $(PORT)
@@ -23,10 +23,9 @@ lint: $(VENV)/has-lint
 	FUNCARENA_HOME=$(VENV)/lint-home $(BIN)/mypy
 	$(BIN)/lint-imports
 
-# These tests often wait for a server, so three keep two cores busy.
-test-stack: $(VENV)/has-test
+test-stack test-long: $(VENV)/has-test
 	.ci/install-services postgres redis chromium seaweedfs compose nginx python3.11
-	$(BIN)/pytest -q -n 3 --dist loadgroup -m stack
+	$(BIN)/pytest -q -n 2 --dist loadgroup -m '$(if $(filter test-long,$@),long,stack and not long)'
 
 faults: $(VENV)/has-test
 	.ci/install-services postgres redis

@@ -8,7 +8,7 @@ import pytest
 from tests.stack.services import Redis
 from tests.stack.site import Site, play
 
-pytestmark = [pytest.mark.stack, pytest.mark.xdist_group("s3")]
+pytestmark = [pytest.mark.stack, pytest.mark.long, pytest.mark.xdist_group("s3")]
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from tests.stack.visitor import Visitor
 pytestmark = pytest.mark.stack
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("yeast")
 def test_the_yeast_leaderboard_shows_what_the_command_computes(yeast, hosted, browser):
     organizer, team = Visitor(browser, hosted), Visitor(browser, hosted)

@@ -119,10 +119,12 @@ def requests(name, view, keys, values):
                 yield method, reverse(name, kwargs=own) + "?format=csv", own
 
 
-# One stage on either side of the reveal keeps `make test` quick. CI walks them all.
-@pytest.mark.parametrize(
-    "stage", [pytest.param(stage, marks=() if stage in ("open", "revealed") else pytest.mark.stack) for stage in STAGES]
-)
+# One stage on either side of the reveal keeps `make test` quick. CI adds those at which a part is still hidden.
+MARKS = {"open": (), "revealed": ()} | dict.fromkeys(("judging", "closed", "set revealed"), (pytest.mark.stack,))
+ELSEWHERE = (pytest.mark.stack, pytest.mark.long)
+
+
+@pytest.mark.parametrize("stage", [pytest.param(stage, marks=MARKS.get(stage, ELSEWHERE)) for stage in STAGES])
 def test_who_gets_in_and_what_they_see(world, stage):
     advance(world, stage)
     values = {}
