@@ -89,9 +89,12 @@ def tab_to(page, target):
     pytest.fail(f"Tab never reaches {target}")
 
 
-def test_every_kind_of_page_passes_axe_and_fits_a_phone(demo, browser):
+@pytest.mark.parametrize(
+    ("roles", "kinds"), [(["team"], 12), pytest.param([None, "team", "organizer"], 45, marks=pytest.mark.long)]
+)
+def test_every_kind_of_page_passes_axe_and_fits_a_phone(demo, browser, roles, kinds):
     seen, faults = set(), []
-    for role in (None, "team", "organizer"):
+    for role in roles:
         visitor, waiting, visited = Visitor(browser, demo), ["/"], set()
         if role:
             sign_in_by_keyboard(visitor, role)
@@ -113,7 +116,7 @@ def test_every_kind_of_page_passes_axe_and_fits_a_phone(demo, browser):
                 faults += [f"{path}: {fault}" for fault in faults_of(page)]
         faults += visitor.faults
     assert not faults, "\n".join(map(str, faults))
-    assert len(seen) > 45
+    assert len(seen) > kinds
 
 
 def faults_of(page):

@@ -79,6 +79,8 @@ def test_an_upload_is_listed_after_a_reload_keeps_its_texts_and_can_be_cancelled
 def test_an_ended_session_and_a_changed_file_say_what_to_do(team, entry_file, tmp_path):
     page, file = team.page, entry_file.copy_into(tmp_path)
     page.get_by_label("Prediction file").set_input_files(file)
+    # Chromium notes a file's date only once something asks about the file.
+    page.get_by_label("Prediction file").evaluate("input => input.files[0].lastModified")
     os.utime(file, (1, 1))
     team.send("Upload")
     team.sees("diffusion.tsv has changed or moved since you chose it")
