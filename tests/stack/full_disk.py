@@ -20,7 +20,14 @@ def leave_free(disk, size):
     filler = disk / "filler"
     filler.unlink(missing_ok=True)
     with filler.open("wb") as file:
-        os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(disk).free - size)
+        # The site may write between measuring the room and taking it.
+        for attempts_left in reversed(range(10)):
+            try:
+                os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(disk).free - size)
+                break
+            except OSError:
+                if not attempts_left:
+                    raise
 
 
 def fails_plainly(site, *arguments, **settings):
