@@ -16,9 +16,7 @@ from tests.stack.site import ROOT, Site
 from tests.stack.visitor import Visitor
 
 pytestmark = [pytest.mark.stack, pytest.mark.xdist_group("demo")]
-# The second view repeats only the rules that colours or a narrow screen can break.
-VIEW_RULES = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
-VIEWS = (("light", 1280, {}), ("dark", 390, {"runOnly": VIEW_RULES}))
+VIEWS = (("light", 1280), ("dark", 390))
 
 
 @pytest.fixture(scope="module")
@@ -120,10 +118,10 @@ def test_every_kind_of_page_passes_axe_and_fits_a_phone(demo, browser, roles, ki
 
 
 def faults_of(page):
-    for scheme, width, rules in VIEWS:
+    for scheme, width in VIEWS:
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        for violation in Axe().run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]:
+        for violation in Axe().run(page).response["violations"]:
             yield f"{scheme}: {violation['id']} at {violation['nodes'][0]['html'][:120]}"
         if page.evaluate("document.documentElement.scrollWidth") > width:
             yield f"wider than {width} pixels"
