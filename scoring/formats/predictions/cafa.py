@@ -6,13 +6,14 @@ from contextlib import closing
 from functools import lru_cache, partial
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from scoring.core.arrays import Bools, Floats, Ints
 from scoring.core.arrow import as_numpy
 from scoring.core.axis import UNKNOWN
+from scoring.core.ontology import Ontology
 from scoring.errors import InputError, quoted
 from scoring.formats.annotations import TERM_ID
 from scoring.formats.cafa_inputs import NOT_CURRENT, log
@@ -50,10 +51,6 @@ NO_TRUTH, NO_SCORE = "the target has no ground truth", "no term and score, as in
 OTHER_CASE = "the target is in the ground truth only in another letter case"
 
 
-class TermLookup(Protocol):
-    def positions(self, ids: list[str], /) -> Ints: ...
-
-
 class ScoredRows(NamedTuple):
     """One element for each row, in any order."""
 
@@ -67,7 +64,7 @@ class ScoredRows(NamedTuple):
 
 
 class CafaPolicy(NamedTuple):
-    ontology: TermLookup
+    ontology: Ontology
     targets: dict[str, int]
     to_levels: Callable[[Floats], np.ndarray[Any, Any]] | None = None
     """Without it, the scores themselves are kept."""
@@ -145,7 +142,7 @@ class CafaParser(Parser):
             if len(cells) < 3:
                 cells = " ".join(cells).split()
             if self._has_score(cells, line):
-                names = ('"{}"'.format(" ".join(name.split()).replace('"', '""')) for name in cells[:2])
+                names = ('"{}"'.format(name.replace("\n", " ").replace('"', '""')) for name in cells[:2])
                 yield Block(line, line, f"{self.separator.join([*names, repr(to_number(cells[2]))])}\n".encode())
             else:
                 unscored += 1
