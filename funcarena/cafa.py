@@ -1,26 +1,24 @@
 """cafaeval's Python functions, with its arguments and its DataFrames."""
 
 from collections.abc import Mapping
-from os import PathLike
 from pathlib import Path
 from typing import Literal
 
 lazy import pandas as pd
 
 from challenge.home import home_folder
+from funcarena.arguments import Location
 lazy from scoring.cafa import tables
 lazy from scoring.cafa.workflow import evaluate_files
 lazy from scoring.formats.tables import OutputTable
 lazy from scoring.measures.per_gene.thresholds import Thresholds
 
-type FilePath = str | PathLike[str]
-
 
 def cafa_eval(
-    obo_file: FilePath,
-    pred_dir: FilePath,
-    gt_file: FilePath,
-    ia: FilePath | None = None,
+    obo_file: Location,
+    pred_dir: Location,
+    gt_file: Location,
+    ia: Location | None = None,
     no_orphans: bool = False,
     norm: Literal["cafa", "pred", "gt"] = "cafa",
     prop: Literal["max", "fill"] = "max",
@@ -28,9 +26,9 @@ def cafa_eval(
     th_step: float = 0.01,
     n_cpu: int = 1,
     *,
-    ia_from: FilePath | None = None,
-    toi: FilePath | None = None,
-    known: FilePath | None = None,
+    ia_from: Location | None = None,
+    toi: Location | None = None,
+    known: Location | None = None,
 ) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     r"""Compute CAFA's measures for every prediction file in a folder.
 
@@ -73,7 +71,7 @@ def cafa_eval(
 
 
 def write_results(
-    df: pd.DataFrame, dfs_best: Mapping[str, pd.DataFrame], out_dir: FilePath = "results", th_step: float = 0.01
+    df: pd.DataFrame, dfs_best: Mapping[str, pd.DataFrame], out_dir: Location = "results", th_step: float = 0.01
 ) -> None:
     """Write what `cafa_eval` returned to the files of `funcarena cafa`. `th_step` sets the number of decimals."""
     best = {measure: _table(frame) for measure, frame in dfs_best.items()}
@@ -87,7 +85,7 @@ def ontology_cache() -> Path | None:
         return None  # A cluster job may have no home that it can write to.
 
 
-def _optional(path: FilePath | None) -> Path | None:
+def _optional(path: Location | None) -> Path | None:
     return None if path is None else Path(path)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 lazy import pandas as pd
-lazy from scipy.sparse import csr_array
 
 from funcarena.arguments import Location
 from funcarena.notebook import ShownAsTable
@@ -16,7 +15,7 @@ from scoring.built.release import Release as IndexedRelease
 from scoring.core.sets import SetKind
 from scoring.errors import InputError
 lazy from scoring.built.datasets import read_data_set, read_labels
-lazy from scoring.core.sparse import Sparse
+lazy from scoring.core.sparse import Sparse, indicator_at
 
 
 class UnknownDataSetError(InputError, KeyError):
@@ -115,7 +114,7 @@ class Release(ShownAsTable):
     def parents(self) -> Sparse:
         """Terms × terms, with a one where the column is a parent of the row."""
         children, parents = self.indexed.parents
-        return csr_array((np.ones(len(children)), (children, parents)), shape=(self.shape[1], self.shape[1]))
+        return indicator_at(children, parents, (self.shape[1], self.shape[1]))
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
         genes, terms = self.shape

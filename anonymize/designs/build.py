@@ -13,7 +13,7 @@ from anonymize.designs.leaks import scan_release
 from anonymize.sets.knowledge import Knowledge
 from anonymize.sets.prospective import account_titles, add_prospective_set
 from anonymize.sets.standards import read_attached, write_attached
-from anonymize.sources.annotations import direct_matrix, read_training
+from anonymize.sources.annotations import read_training
 from anonymize.sources.datasets import MappedData, map_data_set
 from anonymize.sources.fingerprints import fingerprint, training_fingerprints
 from anonymize.sources.identifiers import GeneNames, read_identifiers
@@ -98,7 +98,7 @@ def _build_new(config: Config, folder: Path, progress: Progress) -> None:
     split = secret.split(known.aliases, config.split)
     members = {kind: np.array([split[gene] == kind for gene in known.aliases]) for kind in SetKind}
     _write_genes(known, split, release, private)
-    direct = direct_matrix(known.statements, known.rules.kept_codes(), known.rows, known.ontology)
+    direct = known.direct()
     known.terms = _write_training(known, direct, members[SetKind.TRAINING], config, release)
 
     progress("Writing the release")
@@ -208,9 +208,9 @@ def _write_training(known: Knowledge, direct: Sparse, training: Bools, config: C
     Limit.CELLS.check(len(chosen) * len(training), config.annotations.file)
 
     rows = []
-    for position, upper in zip(chosen, np.searchsorted(bins, sizes[chosen], "right"), strict=True):
+    for position in chosen:
         term = ontology.terms[position]
-        category = Category.of(term.branch, bins[upper - 1], bins[upper] - 1)
+        category = Category.of(term.branch, sizes[position], bins)
         rows.append((term.id, as_text(term.name), category, int(sizes[position])))
     write_table(release / "terms.tsv", ("term", "name", "category", "training_genes"), rows)
     ids = [row[0] for row in rows]

@@ -6,8 +6,8 @@ from string import Template
 import tomli_w
 
 from anonymize.config import Config
-from scoring.built.hierarchy import HIERARCHY, write_hierarchy
-from scoring.built.release import Release
+from scoring.built.hierarchy import write_hierarchy
+from scoring.built.release import HIERARCHY, Release
 from scoring.files import sha256_of, whole_or_nothing
 from scoring.measures.names import ranking_rule
 

@@ -74,6 +74,10 @@ class Challenge(models.Model):
         return self.revealed_at is not None or self.sets.exclude(revealed_at=None).exists()
 
     @property
+    def is_building(self) -> bool:
+        return self.builds.filter(state=Build.State.PENDING).exists()
+
+    @property
     def job_scope(self) -> str:
         return f"challenge {self.pk}"
 

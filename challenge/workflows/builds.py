@@ -64,7 +64,7 @@ def request_removal(truth: TruthSet, actor: User) -> Build:
 
 
 def why_not_build(challenge: Challenge, snapshot: dict[str, Any] | None = None) -> str:
-    if challenge.builds.filter(state=Build.State.PENDING).exists():
+    if challenge.is_building:
         return UNDER_WAY
     if snapshot is None:
         return "The challenge is published, so its release can no longer change." if challenge.published else ""
@@ -80,7 +80,7 @@ def why_not_remove(truth: TruthSet) -> str:
         return "Only a prospective set that is not revealed can be deleted."
     if not truth.challenge.sets.exclude(pk=truth.pk).exclude(kind=TruthSet.Kind.TRAINING).exists():
         return "Without this set there would be nothing to compete on. Add another snapshot first."
-    return UNDER_WAY if truth.challenge.builds.filter(state=Build.State.PENDING).exists() else ""
+    return UNDER_WAY if truth.challenge.is_building else ""
 
 
 def added_snapshots(challenge: Challenge) -> list[Build]:

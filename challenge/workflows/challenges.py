@@ -43,7 +43,7 @@ def edit_challenge(challenge: Challenge, actor: User, **fields: object) -> None:
 def why_not_publish(challenge: Challenge) -> str:
     if challenge.published:
         return ""
-    if not challenge.build or challenge.builds.filter(state=Build.State.PENDING).exists():
+    if not challenge.build or challenge.is_building:
         return "Build the challenge, and wait for the build to end, before you publish it."
     if challenge.rounds.filter(deadline__lt=timezone.now()).exists():
         return "A round's deadline has passed already. Move it before you publish."

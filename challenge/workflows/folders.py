@@ -86,7 +86,7 @@ def _take_in(challenge: Challenge, built: BuiltChallenge) -> None:
     with challenge.locked():
         # One without sources is left over from a run of this command that was killed.
         challenge.builds.filter(state=Build.State.PENDING, sources={}, removes="").delete()
-        if challenge.builds.filter(state=Build.State.PENDING).exists():
+        if challenge.is_building:
             raise Refused("A build of this challenge is under way on the site. Wait until it has ended.")
         build = challenge.builds.create()
     try:

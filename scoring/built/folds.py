@@ -25,10 +25,9 @@ class Fold(Release):
         self.annotations = genes[shown], terms[shown]
         # The old categories would tell which terms have hidden genes.
         bins = self.settings["terms"]["bins"]
-        uppers = np.searchsorted(bins, self.term_sizes, "right").clip(1, len(bins) - 1)
         self.term_categories = [
-            Category.of(category.branch, bins[upper - 1], bins[upper] - 1)
-            for category, upper in zip(release.term_categories, uppers.tolist(), strict=True)
+            Category.of(category.branch, size, bins)
+            for category, size in zip(release.term_categories, self.term_sizes.tolist(), strict=True)
         ]
 
     @cached_property

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.built.release import Release
+from scoring.built.release import HIERARCHY, Release
 from scoring.core.arrays import Floats
-from scoring.core.axis import UNKNOWN
 from scoring.core.graph import Graph
 from scoring.errors import InputError
 from scoring.files import whole_or_nothing
@@ -19,7 +18,6 @@ lazy from scoring.core.ontology import Ontology
 lazy from scoring.formats.ontologies.read import read_ontology
 lazy from scoring.measures.per_gene.accretion import accretion_of_all
 
-HIERARCHY = "hierarchy.tsv"
 COLUMNS = ("term", "parents", "weight")
 
 
@@ -32,12 +30,7 @@ def write_hierarchy(release: Release) -> None:
 @lru_cache(8)
 def terms_by_branch(release: Release) -> dict[str, BranchTerms]:
     path = release.path / HIERARCHY
-    ids, listed, weights = read_columns(path, *COLUMNS)
-    children = np.array([child for child, own in enumerate(listed) for _ in own.split()], np.int64)
-    parents = release.terms.positions(" ".join(listed).split())
-    if ids != release.terms.names or (parents == UNKNOWN).any():
-        raise InputError("these are not the terms of the release", path)
-    graph, accretion = Graph(len(ids), children, parents), _numbers(weights, path)
+    graph, accretion = Graph(len(release.terms), *release.parents), _numbers(read_columns(path, "weight")[0], path)
     branch_of = np.array([category.branch for category in release.term_categories])
     masks = {branch: branch_of == branch for branch in sorted(set(branch_of.tolist()))}
     return {
@@ -70,9 +63,8 @@ def _climber(release: Release) -> Callable[[str], list[int]]:
 
 def _parents(ontology: Ontology) -> dict[int, set[int]]:
     parents: dict[int, set[int]] = {}
-    for _, first, graph in ontology.branches:
-        for child, parent in zip((graph.children + first).tolist(), (graph.parents + first).tolist(), strict=True):
-            parents.setdefault(child, set()).add(parent)
+    for child, parent in zip(ontology.graph.children.tolist(), ontology.graph.parents.tolist(), strict=True):
+        parents.setdefault(child, set()).add(parent)
     return parents
 
 

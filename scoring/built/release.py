@@ -17,6 +17,8 @@ from scoring.errors import InputError
 from scoring.formats.tables import REPEATED_TEXT, read_columns, read_table
 from scoring.measures.names import ALL_TERMS, WINS, ZTest
 
+HIERARCHY = "hierarchy.tsv"
+
 
 class DataSet(NamedTuple):
     values: Any
@@ -97,9 +99,11 @@ class Release:
     @cached_property
     def parents(self) -> tuple[Ints, Ints]:
         """The child and the parent of each link among the release's terms."""
-        terms, listed = read_columns(self.path / "hierarchy.tsv", "term", "parents")
-        children = np.repeat(self.terms.positions(terms), [len(own.split()) for own in listed])
-        return children, self.terms.positions(" ".join(listed).split())
+        terms, listed = read_columns(path := self.path / HIERARCHY, "term", "parents")
+        parents = self.terms.positions(" ".join(listed).split())
+        if terms != self.terms.names or (parents == UNKNOWN).any():
+            raise InputError("these are not the terms of the release", path)
+        return np.repeat(np.arange(len(terms)), [len(own.split()) for own in listed]), parents
 
     def training_set(self) -> EvaluationSet:
         return EvaluationSet(SetKind.TRAINING.value, SetKind.TRAINING, self.training_genes, self.labels)

@@ -1,5 +1,7 @@
 """A category of terms."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from typing import Self
 
 
@@ -9,8 +11,10 @@ class Category(str):
     __slots__ = ()
 
     @classmethod
-    def of(cls, branch: str, smallest: int, largest: int) -> Self:
-        return cls(f"{branch} {smallest}-{largest}")
+    def of(cls, branch: str, size: int, bins: Sequence[int]) -> Self:
+        """For a term with that many training genes. A size outside the bins goes to the nearest one."""
+        upper = bisect_right(bins, size, 1, len(bins) - 1)
+        return cls(f"{branch} {bins[upper - 1]}-{bins[upper] - 1}")
 
     @property
     def branch(self) -> str:

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from challenge.challenges.models import Build, Round, TruthSet
+from challenge.challenges.models import Round, TruthSet
 from challenge.disclosure import Need, look_up
 from challenge.pages.console.build_settings import form_settings
 from challenge.pages.console.queries import flagged_submissions, jobs_of, reviewed_build
@@ -25,7 +25,6 @@ def console(request: HttpRequest, slug: str) -> HttpResponse:
         snapshots=[(one, not why_not_remove(one)) for one in challenge.sets.filter(kind=TruthSet.Kind.PROSPECTIVE)],
         correctable=not why_no_correction(challenge),
         exports=challenge.exports.all(),
-        building=challenge.builds.filter(state=Build.State.PENDING).exists(),
         why_not_publish=why_not_publish(challenge),
         deletable_round=last if last and not why_not_delete(last) else None,
         past_last_deadline=challenge.published and stages and stages <= {Round.Stage.JUDGING, Round.Stage.FINISHED},
